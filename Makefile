@@ -1,0 +1,59 @@
+# Tools that the machine lacks go here, outside the checkout, so that every clone shares them.
+export ENTLAB_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/entlab
+export PATH := $(ENTLAB_TOOLS)/toolchain/bin:$(ENTLAB_TOOLS)/venv/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+# Older versions of make search the exported PATH only when a recipe goes through a shell.
+SHELL := /usr/bin/env bash
+
+PORT ?= 8000
+WASM := --target wasm32-unknown-unknown
+
+.NOTPARALLEL:
+.PHONY: run build core neural native dist test lint test-native test-python test-wasm test-browser bench format \
+	setup-rust setup-checks
+
+run: core neural
+	@echo "entlab is at http://127.0.0.1:$(PORT)/"
+	@python3 -m http.server --bind 127.0.0.1 $(PORT)
+
+build: core neural native
+
+core neural: setup-rust
+	scripts/build-bundle $@
+
+native: setup-rust
+	cargo build --release --locked
+
+test: lint test-native test-python test-wasm test-browser
+
+lint: setup-rust setup-checks
+	cargo fmt --check
+	cargo clippy --release --locked --all-targets -- -D warnings
+	cargo clippy --release --locked --lib --no-default-features $(WASM) -- -D warnings
+	prettier --check .
+	eslint .
+	tsc -p .
+	ruff check .
+	ruff format --check .
+
+format: setup-rust setup-checks
+	cargo fmt
+	prettier --write .
+	ruff format .
+
+test-native: setup-rust
+	cargo test --release --locked
+
+test-python: native setup-checks
+	pytest -q tests/python
+
+test-wasm: setup-rust setup-checks
+	scripts/test-wasm
+
+test-browser: build setup-checks
+	playwright test
+
+setup-rust:
+	@scripts/setup-rust
+
+setup-checks:
+	@scripts/setup-checks
