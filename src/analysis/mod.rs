@@ -1,0 +1,1 @@
+//! Finite-size scaling: decay rates, crossings, collapse and bootstrap.

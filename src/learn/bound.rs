@@ -1,0 +1,53 @@
+//! The cross-entropy of predicted states on held-out shots: an upper bound on S_Q for any decoder
+//! (Garratt and Altman, arXiv 2305.20092).
+
+use super::{Calibration, Prediction};
+use crate::{report::Estimate, shots::Shots};
+
+/// The entropy in bits of a coin that shows one side with this chance.
+pub fn binary_entropy(chance: f64) -> f64 {
+    [chance, 1.0 - chance].iter().filter(|&&side| side > 0.0).map(|&side| -side * libm::log2(side)).sum()
+}
+
+/// The entropy of the likeliest physical state for a Bloch vector: one outside the sphere is pure.
+pub fn bloch_entropy(vector: [f64; 3]) -> f64 {
+    binary_entropy((1.0 + length(vector).min(1.0)) / 2.0)
+}
+
+pub(super) fn length(vector: [f64; 3]) -> f64 {
+    vector.iter().map(|component| component * component).sum::<f64>().sqrt()
+}
+
+/// One shot's estimate of −tr ρ log₂ σ, for σ of Bloch length `length`. `aligned` is the outcome times σ's
+/// component along the measured axis, which is one of `axes` equally likely ones.
+fn shot_loss(length: f64, aligned: f64, axes: f64) -> f64 {
+    if length == 0.0 {
+        return 1.0;
+    }
+    let (up, down) = (libm::log2((1.0 + length) / 2.0), libm::log2((1.0 - length) / 2.0));
+    -(up + down) / 2.0 - axes * aligned / length * (up - down) / 2.0
+}
+
+/// The bound from one set of shots per axis. The calibration must leave nothing along an axis with no shots.
+pub fn cross_entropy(calibration: &Calibration, predictions: &[Prediction], sets: &[Shots]) -> Estimate {
+    let axes = sets.len() as f64;
+    let (mut value, mut variance) = (0.0, 0.0);
+    for (prediction, shots) in predictions.iter().zip(sets) {
+        let (mut sum, mut squares, mut worst_miss) = (0.0, 0.0, 0.0_f64);
+        prediction.for_each_kind(shots, |vector, count| {
+            let vector = calibration.apply(vector);
+            let (length, aligned) = (length(vector), vector[shots.axis as usize]);
+            let loss = shot_loss(length, aligned, axes);
+            sum += count * loss;
+            squares += count * loss * loss;
+            worst_miss = worst_miss.max(aligned.abs());
+        });
+        let count = shots.count() as f64;
+        // The error allows for one more miss of the worst kind, so that it stays honest when none was seen.
+        let unseen = (shot_loss(worst_miss, -worst_miss, axes) - sum / count) / count;
+        value += sum / count / axes;
+        variance +=
+            ((squares - sum * sum / count).max(0.0) / (count * count) + unseen * unseen) / (axes * axes);
+    }
+    Estimate { value, error: variance.sqrt() }
+}

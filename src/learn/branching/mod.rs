@@ -1,0 +1,1 @@
+//! The branching network, whose kernels are observables.

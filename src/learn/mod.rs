@@ -1,0 +1,123 @@
+//! Decoders, which learn the reference's state from shots alone (Eq. 1), and their scores.
+
+mod bound;
+pub mod branching;
+mod calibration;
+pub mod neural;
+mod parity;
+mod prediction;
+mod score;
+
+pub use bound::{binary_entropy, bloch_entropy};
+pub use calibration::Calibration;
+pub use prediction::Prediction;
+pub use score::{LEARNED_ACCURACY, Score, best_stage};
+
+use crate::{
+    circuit::{Place, Seed},
+    error::{Error, Result},
+    pace::{Pace, Pending},
+    shots::{Key, Records, Shots, Window},
+};
+use std::ops::RangeInclusive;
+
+/// Everything that a decoder is told about one circuit. It holds no gate, no state and no held-out label.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// One set for each axis given, in random order of shots. Validation shots come out of these.
+    pub training: Vec<Shots>,
+    /// Records to predict, with the same places as the training shots.
+    pub queries: Vec<Records>,
+    /// The depths to decode at, ascending. At each, only the window of that depth may be read.
+    pub depths: Vec<usize>,
+    pub window: Window,
+    /// The offsets of the ring's sites.
+    pub ring: RangeInclusive<isize>,
+    /// Whether a label is known to be either an exact parity of the record or a fair coin, on one axis at most.
+    pub noiseless_clifford: bool,
+    pub seed: Seed,
+}
+
+impl Task {
+    pub fn places(&self) -> &[Place] {
+        self.training[0].records.places()
+    }
+}
+
+/// A decoder trained at one depth. It is valid at every later depth too, so a decoder may leave out the
+/// depths at which it has nothing new to say.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub depth: usize,
+    /// One for each of the task's queries, before calibration.
+    pub predictions: Vec<Prediction>,
+    pub calibration: Calibration,
+    /// By axis, from a decoder that finds keys.
+    pub keys: [Option<Key>; 3],
+}
+
+/// What a decoder learned of a batch of tasks.
+#[derive(Clone, Debug, Default)]
+pub struct Decoded {
+    /// For each task, its stages by ascending depth.
+    pub stages: Vec<Vec<Stage>>,
+    /// Sentences for the report: the device used, or a cap that applied.
+    pub notes: Vec<String>,
+}
+
+/// The size of one task, known before any shot is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct TaskSize {
+    /// Measurements in the deepest window.
+    pub bits: f64,
+    /// The deepest window's rows and columns.
+    pub image: [usize; 2],
+    pub depths: usize,
+    pub axes: usize,
+    /// Training shots per axis.
+    pub shots: f64,
+    pub noiseless_clifford: bool,
+}
+
+/// What one task takes, about, on one worker of a browser.
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    pub seconds: f64,
+    pub bytes: f64,
+}
+
+pub trait Decoder: Send + Sync {
+    /// Tasks come in batches so that networks can train as one model.
+    fn decode<'a>(&'a self, tasks: &'a [Task], pace: &'a Pace) -> Pending<'a, Result<Decoded>>;
+
+    /// What `shots=auto` gives per axis, for a window of so many bits.
+    fn auto_shots(&self, bits: usize, noiseless_clifford: bool) -> usize;
+
+    fn cost(&self, size: TaskSize) -> Cost;
+
+    /// How many tasks of this size it likes to be given at once.
+    fn batch(&self, _size: TaskSize) -> usize {
+        1
+    }
+
+    /// Whether running it needs the neural bundle. Planning never does.
+    fn is_neural(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeviceChoice {
+    Auto,
+    Cpu,
+    Gpu,
+}
+
+/// The decoder with this name; nothing for `none`.
+pub fn decoder(name: &str, _device: DeviceChoice) -> Result<Option<Box<dyn Decoder>>> {
+    Ok(Some(match name {
+        "none" => return Ok(None),
+        "parity" => Box::new(parity::Parity),
+        _ => return Err(Error::in_setting("decoder", format!("There is no decoder called {name}."))),
+    }))
+}

@@ -1,0 +1,1 @@
+//! The networks, in burn, and their one training loop.

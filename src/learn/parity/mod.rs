@@ -1,0 +1,78 @@
+//! The `parity` decoder. By Eq. 10 a Clifford circuit's label is a XOR of record bits and a constant, so
+//! linear algebra learns it in a number of shots that is linear in the record.
+
+mod elimination;
+mod exact;
+
+use super::{Calibration, Cost, Decoded, Decoder, Prediction, Stage, Task, TaskSize};
+use crate::{
+    error::Result,
+    pace::{Pace, Pending},
+    shots::Key,
+};
+use elimination::Elimination;
+
+/// With this many shots beyond the unknowns, random labels fit a key once in 2³².
+const SAFE_MARGIN: usize = 32;
+
+pub struct Parity;
+
+impl Decoder for Parity {
+    fn decode<'a>(&'a self, tasks: &'a [Task], pace: &'a Pace) -> Pending<'a, Result<Decoded>> {
+        Box::pin(async move {
+            let mut decoded = Decoded::default();
+            for task in tasks {
+                decoded.stages.push(exact::decode(task, &columns_in_order(task), pace).await?);
+            }
+            Ok(decoded)
+        })
+    }
+
+    fn auto_shots(&self, bits: usize, noiseless_clifford: bool) -> usize {
+        if noiseless_clifford { bits + 1 + SAFE_MARGIN } else { 2_000 }
+    }
+
+    fn cost(&self, size: TaskSize) -> Cost {
+        let unknowns = size.bits.min(size.shots) + 32.0;
+        let per_axis = 1e-9 * unknowns * (150.0 + unknowns * (0.35 + unknowns / 2_500.0));
+        Cost { seconds: size.axes as f64 * per_axis, bytes: size.axes as f64 * Elimination::bytes(unknowns) }
+    }
+}
+
+/// A measurement, and the first of the task's depths at which it may be read.
+#[derive(Clone, Copy)]
+struct Column {
+    measurement: usize,
+    depth: usize,
+}
+
+/// By depth, so that one pass answers every depth. Within a depth the likeliest key measurements come first:
+/// those in the light cone, and then those nearest to it.
+fn columns_in_order(task: &Task) -> Vec<Column> {
+    let mut ranked: Vec<_> = (task.places().iter().enumerate())
+        .filter_map(|(measurement, &place)| {
+            let first = task.window.first_depth(place);
+            let depth = *task.depths.get(task.depths.partition_point(|&depth| depth < first))?;
+            let distance = place.offset.max(1 - place.offset) as usize;
+            Some((depth, distance.saturating_sub(place.step), distance, measurement))
+        })
+        .collect();
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(depth, _, _, measurement)| Column { measurement, depth }).collect()
+}
+
+fn stage(task: &Task, depth: usize, keys: [Option<Key>; 3], calibration: Calibration) -> Stage {
+    let predict = |records: &crate::shots::Records| {
+        Prediction::Outcomes(keys.each_ref().map(|key| key.as_ref().map(|key| records.parity(key))))
+    };
+    Stage { depth, predictions: task.queries.iter().map(predict).collect(), calibration, keys }
+}
+
+/// The name of the all-ones column, which stands for the constant of Eq. 10.
+const CONSTANT: usize = usize::MAX;
+
+fn key_of(mut columns: Vec<usize>) -> Key {
+    columns.sort_unstable();
+    let flipped = columns.pop_if(|last| *last == CONSTANT).is_some();
+    Key { measurements: columns, flipped }
+}

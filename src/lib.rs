@@ -1,0 +1,37 @@
+//! entlab: how machines learn entanglement.
+//!
+//! Data flows one way: link → settings → units of work → merged tally → report → figures.
+//! A module uses only those declared above it.
+
+pub mod error;
+
+pub mod limits;
+
+pub mod pace;
+
+pub mod report;
+
+pub mod circuit;
+
+pub mod shots;
+
+pub mod simulate;
+
+pub mod two_qubit;
+
+pub mod tomography;
+
+pub mod learn;
+
+pub mod analysis;
+
+pub mod formats;
+
+pub mod settings;
+
+pub mod plot;
+
+pub mod study;
+
+#[cfg(target_arch = "wasm32")]
+pub mod wasm;

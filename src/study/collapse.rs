@@ -1,0 +1,14 @@
+//! The collapse study, which is not built yet.
+
+use super::Definition;
+use crate::error::Error;
+
+pub static DEFINITION: Definition = Definition {
+    name: "collapse",
+    question: "",
+    fields: &[],
+    presets: &[],
+    takes_data: true,
+    plan: |_, _| Err(Error::refused("The collapse study is not built yet.")),
+    figures: |_| Vec::new(),
+};

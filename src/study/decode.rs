@@ -1,0 +1,14 @@
+//! The decode study, which is not built yet.
+
+use super::Definition;
+use crate::error::Error;
+
+pub static DEFINITION: Definition = Definition {
+    name: "decode",
+    question: "",
+    fields: &[],
+    presets: &[],
+    takes_data: true,
+    plan: |_, _| Err(Error::refused("The decode study is not built yet.")),
+    figures: |_| Vec::new(),
+};

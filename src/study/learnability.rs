@@ -1,0 +1,14 @@
+//! The learnability study, which is not built yet.
+
+use super::Definition;
+use crate::error::Error;
+
+pub static DEFINITION: Definition = Definition {
+    name: "learnability",
+    question: "",
+    fields: &[],
+    presets: &[],
+    takes_data: true,
+    plan: |_, _| Err(Error::refused("The learnability study is not built yet.")),
+    figures: |_| Vec::new(),
+};

@@ -1,0 +1,1 @@
+//! Two-qubit states: families, the partial transpose and entanglement.
