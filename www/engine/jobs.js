@@ -1,0 +1,40 @@
+// Turns a settings string and the user's files into something that workers can plan.
+
+import { LabError } from "./errors.js";
+
+/** @typedef {import("./types.js").DataFile} DataFile */
+/** @typedef {string | Blob | ArrayBuffer | ArrayBufferView} Content */
+/** @typedef {Content | { name: string, bytes?: Content, text?: string }} DataSource */
+
+let lastId = 0;
+
+/**
+ * @param {any} source A {@link DataSource}.
+ * @param {number} index
+ * @returns {Promise<DataFile>}
+ */
+async function readSource(source, index) {
+  const isContent = (/** @type {unknown} */ value) =>
+    typeof value === "string" ||
+    value instanceof Blob ||
+    value instanceof ArrayBuffer ||
+    ArrayBuffer.isView(value);
+  const content = isContent(source) ? source : (source?.bytes ?? source?.text);
+  if (!isContent(content)) {
+    const message = "data must be a File, a string, bytes or { name, bytes }, or an array of these.";
+    throw new LabError({ kind: "refused", message });
+  }
+  const bytes =
+    content instanceof Uint8Array ? content : new Uint8Array(await new Blob([content]).arrayBuffer());
+  return { name: source.name ?? `data${index + 1}`, bytes };
+}
+
+/**
+ * @param {string} settings
+ * @param {DataSource | DataSource[] | FileList} data
+ * @returns {Promise<import("./types.js").Job>}
+ */
+export async function makeJob(settings, data = []) {
+  const sources = Array.isArray(data) || data instanceof FileList ? [...data] : [data];
+  return { id: ++lastId, settings: String(settings), data: await Promise.all(sources.map(readSource)) };
+}

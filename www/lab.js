@@ -1,0 +1,68 @@
+// The lab for scripts: the same studies, settings and reports as the page and the command line.
+
+import { compiled } from "./engine/bundles.js";
+import { LabError } from "./engine/errors.js";
+import { makeJob } from "./engine/jobs.js";
+import { defaultWorkers, forget, onDesk, warmUp } from "./engine/pool.js";
+import { Runner } from "./engine/runner.js";
+
+/** @import { RunOptions } from "./engine/runner.js" */
+/** @import { Report, Summary } from "./engine/types.js" */
+
+export { LabError, defaultWorkers };
+
+const MOST_WORKERS = 64;
+
+/**
+ * Runs an experiment in web workers.
+ * @param {string} settings A settings string, or a whole link.
+ * @param {RunOptions} options
+ * @returns {Promise<Report>}
+ */
+export async function run(settings, options = {}) {
+  const { workers = defaultWorkers, signal } = options;
+  if (!Number.isInteger(workers) || workers < 1 || workers > MOST_WORKERS) {
+    throw new LabError({
+      kind: "refused",
+      message: `workers must be a whole number from 1 to ${MOST_WORKERS}.`,
+    });
+  }
+  warmUp();
+  const job = await makeJob(settings, options.data);
+  try {
+    const summary = await onDesk("summary", [], { job });
+    signal?.throwIfAborted();
+    return await new Runner(job, summary, { ...options, workers }).run();
+  } finally {
+    forget(job);
+  }
+}
+
+/**
+ * Checks an experiment, fills in its defaults and estimates its time, without running it.
+ * @param {string} settings
+ * @param {Pick<RunOptions, "data">} options
+ * @returns {Promise<Summary>}
+ */
+export async function plan(settings, { data } = {}) {
+  const job = await makeJob(settings, data);
+  return onDesk("summary", [], { job }).finally(() => forget(job));
+}
+
+/** The engine's version, and each study with its question, settings, ranges and presets. */
+export function describe() {
+  return onDesk("describe", []);
+}
+
+/**
+ * A report's figures, as data.
+ * @param {Report} report
+ */
+export function figures(report) {
+  return onDesk("figures", [JSON.stringify(report)]);
+}
+
+/** Fetches the networks ahead of their first use. */
+export async function preloadNetworks() {
+  await compiled("neural");
+}
