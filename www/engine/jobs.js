@@ -3,7 +3,7 @@
 import { LabError } from "./errors.js";
 
 /** @typedef {import("./types.js").DataFile} DataFile */
-/** @typedef {string | Blob | ArrayBuffer | ArrayBufferView} Content */
+/** @typedef {string | Blob | ArrayBuffer | ArrayBufferView<ArrayBuffer>} Content */
 /** @typedef {Content | { name: string, bytes?: Content, text?: string }} DataSource */
 
 let lastId = 0;
