@@ -1,1 +1,24 @@
 //! Two-qubit states: families, the partial transpose and entanglement.
+//!
+//! The basis is |00⟩, |01⟩, |10⟩, |11⟩, with qubit A first.
+
+mod family;
+mod pauli;
+mod state;
+
+pub use family::{Family, Parameter};
+pub use pauli::{Expectations, PAULI_NAMES, expectations, from_expectations, pauli_sum};
+pub use state::{State, eigen, eigenvalues, partial_transpose};
+
+pub type Complex = nalgebra::Complex<f64>;
+
+/// An operator on both qubits.
+pub type Matrix = nalgebra::Matrix4<Complex>;
+
+/// Amplitudes of both qubits.
+pub type Ket = nalgebra::Vector4<Complex>;
+
+/// |Φ⟩ = (|00⟩ + |11⟩)/√2.
+pub fn bell_ket() -> Ket {
+    Ket::from([1.0, 0.0, 0.0, 1.0].map(|amplitude| (amplitude * std::f64::consts::FRAC_1_SQRT_2).into()))
+}
