@@ -1,0 +1,28 @@
+//! Our own shots file: `axis,label,t1_q3,t1_q7,…`, then a row for each shot.
+
+use crate::{circuit::Place, shots::Shots};
+
+/// `site` is the Bell-paired one, from which places count their offsets.
+pub fn place_names(places: &[Place], site: usize) -> Vec<String> {
+    places.iter().map(|place| format!("t{}_q{}", place.step, site as isize + place.offset)).collect()
+}
+
+/// The sets are of one circuit, and there is at least one.
+pub fn write_csv(sets: &[Shots], site: usize) -> Vec<u8> {
+    let places = sets[0].records.places();
+    let mut bytes = b"axis,label".to_vec();
+    place_names(places, site).iter().for_each(|name| bytes.extend([b",", name.as_bytes()].concat()));
+    bytes.push(b'\n');
+    bytes.reserve_exact(sets.iter().map(Shots::count).sum::<usize>() * (2 * places.len() + 4));
+    for shots in sets {
+        for shot in 0..shots.count() {
+            bytes.extend(shots.axis.name().as_bytes());
+            let record = (0..places.len()).map(|measurement| shots.records.bit(shot, measurement));
+            for bit in [shots.label(shot)].into_iter().chain(record) {
+                bytes.extend([b',', b'0' + u8::from(bit)]);
+            }
+            bytes.push(b'\n');
+        }
+    }
+    bytes
+}
