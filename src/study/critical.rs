@@ -1,5 +1,7 @@
 //! The critical study, which is not built yet.
 
+pub mod collapse_figures;
+
 use super::Definition;
 use crate::error::Error;
 

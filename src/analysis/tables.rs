@@ -1,0 +1,175 @@
+//! A whole scaling analysis, and its tables in a report.
+
+use super::{Ansatz, Collapse, Crossing, Fit, Method, Sample, Scaling, Verdict, crossings};
+use crate::{
+    report::{Estimate, Report, Row},
+    row,
+};
+
+/// Beyond this χ² per degree of freedom, with room for chance, the scaling form does not describe the data.
+const POOR_FIT: f64 = 2.0;
+
+pub struct Analysis {
+    /// In order of size, then p.
+    pub samples: Vec<Sample>,
+    pub crossings: Vec<Crossing>,
+    /// The best collapse found, which is a result only under a sound verdict.
+    pub fit: Option<Fit>,
+    pub verdict: Verdict,
+    ansatz: Ansatz,
+    has_errors: bool,
+}
+
+impl Analysis {
+    /// Samples are finite, in any order. An error of 0 is unknown: it becomes the least of the others, and if
+    /// there are none, the scatter about the master curve stands in.
+    pub fn new(mut samples: Vec<Sample>, ansatz: Ansatz) -> Self {
+        samples.sort_unstable_by(|left, right| {
+            left.size.total_cmp(&right.size).then(left.x.total_cmp(&right.x))
+        });
+        let least_error =
+            samples.iter().map(|sample| sample.error).filter(|&error| error > 0.0).reduce(f64::min);
+        let stand_in =
+            least_error.unwrap_or_else(|| 1e-6 * samples.iter().fold(1e-100, |most, s| s.y.abs().max(most)));
+        samples.iter_mut().for_each(|sample| sample.error = sample.error.max(stand_in));
+        let fit = ansatz.fit(&samples).filter(|fit| fit.collapse().misfit().is_finite());
+        // The paper looks for its crossing at z = 1.
+        let y_exponent = match (ansatz.method, &fit) {
+            (Method::Paper, _) => 1.0,
+            (_, Some(fit)) => fit.parameters[2],
+            (_, None) => 0.0,
+        };
+        let scaling = Scaling { p_c: 0.0, nu: f64::INFINITY, y_exponent };
+        let crossings = crossings(&ansatz.method.rescale(&samples, scaling));
+        // With a power of L in front, a peak's curves may touch and not cross.
+        let must_cross = ansatz.method == Method::Paper || ansatz.y_exponent == [0.0; 2];
+        let verdict = match &fit {
+            None => Verdict::TooFewPoints,
+            Some(_) if must_cross && crossings.iter().all(|crossing| crossing.at.is_none()) => {
+                Verdict::NoCrossing
+            }
+            Some(fit) => fit.on_edge().map_or(Verdict::Sound, Verdict::OnEdge),
+        };
+        Self { samples, crossings, fit, verdict, ansatz, has_errors: least_error.is_some() }
+    }
+
+    fn result(&self) -> Option<&Fit> {
+        self.fit.as_ref().filter(|_| self.verdict == Verdict::Sound)
+    }
+
+    /// χ² per degree of freedom.
+    fn reduced_chi_squared(&self) -> Option<f64> {
+        let fit = self.fit.as_ref().filter(|_| self.ansatz.method == Method::Weighted)?;
+        Some(fit.collapse().misfit() / fit.degrees_of_freedom() as f64)
+    }
+
+    /// p_c, ν and the exponent of y. Scatter beyond the stated errors widens theirs.
+    pub fn estimates(&self) -> Option<[Estimate; 3]> {
+        let scatter = self.reduced_chi_squared().map_or(1.0, f64::sqrt);
+        Some(self.result()?.bootstrap(if self.has_errors { scatter.max(1.0) } else { scatter }))
+    }
+
+    /// The value of the `status` column, and a sentence unless all is well.
+    fn status(&self) -> (&'static str, Option<String>) {
+        let Some(fit) = &self.fit else {
+            let advice = "There is no fit: it needs at least two sizes, three values of p and eight points, \
+                          inside the window if there is one.";
+            return ("too-few-points", Some(advice.into()));
+        };
+        match self.verdict {
+            Verdict::OnEdge(index) => {
+                let last = if self.ansatz.method == Method::Paper { "z" } else { "the exponent of y" };
+                let (name, [low, high]) = (["p_c", "ν", last][index], fit.ranges[index]);
+                let message = format!(
+                    "The fit is no result: {name} ended on the edge of its range, {low} to {high}. The data do \
+                     not settle it."
+                );
+                ("on-edge", Some(message))
+            }
+            Verdict::NoCrossing => {
+                let message = "There is no fit: the curves do not cross by more than their errors. Try a wider \
+                               range of p, or more data.";
+                ("no-crossing", Some(message.into()))
+            }
+            _ => {
+                let limit = POOR_FIT + 3.0 * (2.0 / fit.degrees_of_freedom() as f64).sqrt();
+                let poor = self.reduced_chi_squared().filter(|&chi| self.has_errors && chi > limit);
+                let warn = |chi| {
+                    format!(
+                        "The collapse is poor: χ² per degree of freedom is {chi:.1}, and the errors are widened to \
+                         match. Leave out the smallest sizes, or the values of p far from p_c."
+                    )
+                };
+                ("ok", poor.map(warn))
+            }
+        }
+    }
+
+    fn fit_row(&self, quantity: &str) -> Row {
+        let (status, message) = self.status();
+        let is_paper = self.ansatz.method == Method::Paper;
+        let names = ["p_c", "nu", if is_paper { "z" } else { "y_exponent" }];
+        let (estimates, drift) = (self.estimates(), self.result().and_then(Fit::drift));
+        let mut row = row! { "status" => status };
+        for (index, name) in names.into_iter().enumerate() {
+            Estimate::write(estimates.map(|estimates| estimates[index]), &mut row, name);
+            row[format!("{name}_drift")] = drift.map(|drift| drift[index]).into();
+        }
+        let fit = self.fit.as_ref();
+        for (column, value) in [
+            ("chi2_per_dof", self.reduced_chi_squared().filter(|_| self.has_errors).into()),
+            ("misfit", fit.map(|fit| fit.collapse().misfit()).into()),
+            ("points", fit.map(|fit| fit.used.len()).into()),
+            ("segments", fit.map(|fit| fit.segments).into()),
+            ("method", if is_paper { "paper" } else { "weighted" }.into()),
+            ("quantity", quantity.into()),
+            ("message", message.into()),
+        ] {
+            row[column] = value;
+        }
+        row
+    }
+
+    /// Writes the tables `scaling`, `crossings` and `fit`, each name after `prefix`. `quantity` names y in figures.
+    pub fn write(&self, report: &mut Report, prefix: &str, quantity: &str) {
+        // The fitted samples are a subsequence of all.
+        let mut used = self.fit.as_ref().map_or(&self.samples, |fit| &fit.used).iter().peekable();
+        let table = format!("{prefix}scaling");
+        for sample in &self.samples {
+            let size: Row =
+                if sample.size.fract() == 0.0 { (sample.size as u64).into() } else { sample.size.into() };
+            let (error, fitted) =
+                (self.has_errors.then_some(sample.error), used.next_if_eq(&sample).is_some());
+            let row =
+                row! { "L" => size, "p" => sample.x, "y" => sample.y, "y_err" => error, "fitted" => fitted };
+            report.push(&table, row);
+        }
+        for Crossing { sizes, at } in &self.crossings {
+            let mut row = row! { "L_small" => sizes[0], "L_large" => sizes[1] };
+            Estimate::write(*at, &mut row, "p");
+            if !self.has_errors {
+                row["p_err"] = Row::Null;
+            }
+            report.push(&format!("{prefix}crossings"), row);
+        }
+        report.push(&format!("{prefix}fit"), self.fit_row(quantity));
+    }
+}
+
+/// Rescales the samples of a report's `scaling` table, and fits a master curve like its fit's to those it used.
+pub fn read_collapse(report: &Report, scaling: Scaling) -> Option<(Vec<Sample>, Option<Collapse>)> {
+    let fit = report.table("fit").first()?;
+    let method = if fit["method"] == "paper" { Method::Paper } else { Method::Weighted };
+    let sample = |row: &Row| {
+        let error = row["y_err"].as_f64().unwrap_or(1.0);
+        Some(Sample { size: row["L"].as_f64()?, x: row["p"].as_f64()?, y: row["y"].as_f64()?, error })
+    };
+    let fitted = report.table("scaling").iter().filter(|row| row["fitted"] == true);
+    let samples: Vec<Sample> = fitted.filter_map(sample).collect();
+    let segments = fit["segments"].as_u64().filter(|&segments| (1..samples.len() as u64).contains(&segments));
+    let collapse = segments.map(|segments| Collapse::new(&samples, scaling, method, segments as usize));
+    Some((method.rescale(&samples, scaling), collapse))
+}
+
+#[cfg(test)]
+mod tests;
