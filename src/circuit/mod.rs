@@ -4,10 +4,12 @@
 //! places are drawn from (seed, step, offset from that site), so a wider or deeper circuit extends this one.
 
 mod clifford;
+mod haar;
 mod seeding;
 mod synthesis;
 
 pub use clifford::{Clifford, reorder_sign};
+pub use haar::Unitary;
 pub use seeding::{Generator, Seed};
 pub use synthesis::NamedGate;
 

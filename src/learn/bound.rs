@@ -2,21 +2,10 @@
 //! (Garratt and Altman, arXiv 2305.20092).
 
 use super::{Calibration, Prediction};
-use crate::{report::Estimate, shots::Shots};
-
-/// The entropy in bits of a coin that shows one side with this chance.
-pub fn binary_entropy(chance: f64) -> f64 {
-    [chance, 1.0 - chance].iter().filter(|&&side| side > 0.0).map(|&side| -side * libm::log2(side)).sum()
-}
-
-/// The entropy of the likeliest physical state for a Bloch vector: one outside the sphere is pure.
-pub fn bloch_entropy(vector: [f64; 3]) -> f64 {
-    binary_entropy((1.0 + length(vector).min(1.0)) / 2.0)
-}
-
-pub(super) fn length(vector: [f64; 3]) -> f64 {
-    vector.iter().map(|component| component * component).sum::<f64>().sqrt()
-}
+use crate::{
+    report::Estimate,
+    shots::{Shots, bloch_length},
+};
 
 /// One shot's estimate of −tr ρ log₂ σ, for σ of Bloch length `length`. `aligned` is the outcome times σ's
 /// component along the measured axis, which is one of `axes` equally likely ones.
@@ -36,7 +25,7 @@ pub fn cross_entropy(calibration: &Calibration, predictions: &[Prediction], sets
         let (mut sum, mut squares, mut worst_miss) = (0.0, 0.0, 0.0_f64);
         prediction.for_each_kind(shots, |vector, count| {
             let vector = calibration.apply(vector);
-            let (length, aligned) = (length(vector), vector[shots.axis as usize]);
+            let (length, aligned) = (bloch_length(vector), vector[shots.axis as usize]);
             let loss = shot_loss(length, aligned, axes);
             sum += count * loss;
             squares += count * loss * loss;

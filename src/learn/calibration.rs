@@ -1,10 +1,7 @@
 //! Shrinks a decoder's Bloch vectors to the confidence that its validation shots support.
 
-use super::{
-    Prediction,
-    bound::{binary_entropy, cross_entropy, length},
-};
-use crate::shots::{Axis, Shots};
+use super::{Prediction, bound::cross_entropy};
+use crate::shots::{Axis, Shots, binary_entropy, bloch_length};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Calibration {
@@ -53,7 +50,7 @@ impl Calibration {
 
     pub fn apply(&self, vector: [f64; 3]) -> [f64; 3] {
         let scaled: [f64; 3] = std::array::from_fn(|axis| vector[axis] * self.scale[axis]);
-        let length = length(scaled);
+        let length = bloch_length(scaled);
         if length > self.limit { scaled.map(|component| component * self.limit / length) } else { scaled }
     }
 }

@@ -8,7 +8,6 @@ mod parity;
 mod prediction;
 mod score;
 
-pub use bound::{binary_entropy, bloch_entropy};
 pub use calibration::Calibration;
 pub use prediction::Prediction;
 pub use score::{LEARNED_ACCURACY, Score, best_stage};

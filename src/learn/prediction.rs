@@ -1,6 +1,6 @@
 //! What a decoder says of each shot in a set of records.
 
-use crate::shots::{Axis, Shots, bits};
+use crate::shots::{Axis, Key, Records, Shots, bits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Prediction {
@@ -12,6 +12,10 @@ pub enum Prediction {
 }
 
 impl Prediction {
+    pub fn of_keys(keys: &[Option<Key>; 3], records: &Records) -> Self {
+        Self::Outcomes(keys.each_ref().map(|key| key.as_ref().map(|key| records.parity(key))))
+    }
+
     pub fn component(&self, shot: usize, axis: Axis) -> f64 {
         match self {
             Self::Outcomes(outcomes) => {

@@ -1,12 +1,9 @@
 //! Scores a decoder on shots that played no part in training, stopping or choosing it.
 
-use super::{
-    Stage,
-    bound::{bloch_entropy, cross_entropy},
-};
+use super::{Stage, bound::cross_entropy};
 use crate::{
     report::Estimate,
-    shots::{Axis, Shots},
+    shots::{Axis, Shots, bloch_entropy},
 };
 
 /// A Clifford circuit counts as learned from this held-out accuracy on: the paper's 1 − ε.
@@ -41,6 +38,20 @@ impl Score<'_> {
     /// An upper bound on the circuit's S_Q.
     pub fn bound(&self) -> Estimate {
         cross_entropy(&self.stage.calibration, &self.stage.predictions, self.held_out)
+    }
+
+    /// Visits the held-out shots by kind: the size of the predicted expectation value before and after
+    /// calibration, whether its sign was the outcome, and how many shots were so.
+    pub fn for_each_claim(&self, mut visit: impl FnMut([f64; 2], bool, u64)) {
+        for (prediction, set) in self.stage.predictions.iter().zip(self.held_out) {
+            prediction.for_each_kind(set, |vector, count| {
+                let claims =
+                    [vector, self.stage.calibration.apply(vector)].map(|vector| vector[set.axis as usize]);
+                if claims[0] != 0.0 {
+                    visit(claims.map(f64::abs), claims[0] > 0.0, count as u64);
+                }
+            });
+        }
     }
 
     /// The paper's estimate (Fig. 5): the mean entropy of the predicted states. Overconfidence lowers it.

@@ -38,11 +38,10 @@ pub fn read(text: &str) -> Result<Pairs> {
 /// The pairs as they stand, and the length that the link states.
 pub fn read_unchecked(text: &str) -> Result<(Pairs, Option<String>)> {
     let text = text.trim();
-    let mut settings = text
-        .split_once('#')
-        .or_else(|| text.split_once("%23"))
-        .map_or(text, |(_, fragment)| fragment)
-        .to_owned();
+    // An escaped # begins the settings only if no value has begun before it.
+    let escaped = || text.split_once("%23").filter(|(address, _)| !address.contains('='));
+    let mut settings =
+        text.split_once('#').or_else(escaped).map_or(text, |(_, fragment)| fragment).to_owned();
     // Chat programs escape links whole, or as HTML. Our own values never hold a bare = or ;.
     if !settings.contains('=') {
         settings = unescape(&settings);

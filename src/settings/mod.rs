@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 #[derive(Clone, Copy)]
 pub enum Fallback {
     Text(&'static str),
-    /// From the settings listed before this one.
+    /// From the other settings, except those that are derived later in the list.
     Derived(fn(&Settings) -> String),
 }
 
@@ -59,14 +59,22 @@ impl Settings {
             return Err(Error::in_setting(name, message));
         }
         let mut settings = Self { study, values: Vec::new() };
-        for field in fields {
-            let text = match (given.iter().find(|(name, _)| name == field.setting.name), field.default) {
+        let given = |field: &Field| given.iter().find(|(name, _)| name == field.setting.name);
+        let is_derived =
+            |field: &&Field| given(field).is_none() && matches!(field.default, Fallback::Derived(_));
+        for field in fields.iter().filter(|field| !is_derived(field)).chain(fields.iter().filter(is_derived))
+        {
+            let text = match (given(field), field.default) {
                 (Some((_, text)), _) => text.clone(),
                 (None, Fallback::Text(text)) => text.to_owned(),
                 (None, Fallback::Derived(derive)) => derive(&settings),
             };
             settings.values.push((field.setting.name, field.setting.parse(&text, field.is_list)?));
         }
+        settings.values = fields
+            .iter()
+            .map(|field| (field.setting.name, settings.values(field.setting).to_vec()))
+            .collect();
         Ok(settings)
     }
 

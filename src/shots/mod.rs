@@ -1,8 +1,10 @@
 //! Packed measurement records, with their places and the reference's outcomes. Bit 0 means outcome +1.
 
 pub mod bits;
+mod entropy;
 mod window;
 
+pub use entropy::{binary_entropy, bloch_entropy, bloch_length};
 pub use window::Window;
 
 use crate::circuit::Place;

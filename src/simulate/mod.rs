@@ -1,17 +1,19 @@
 //! Runs circuits: exact purification times, and the shots that an experiment would record.
 
 mod clifford_shots;
+mod haar;
 mod pauli_rows;
 mod purification;
 mod rare_events;
 mod tableau;
 
 pub use clifford_shots::key_measurements;
+pub use haar::WIDEST as WIDEST_HAAR;
 pub use purification::{Purification, Purifier};
 
 use crate::{
-    circuit::{Circuit, Generator, Place},
-    shots::{Axis, Shots, bits},
+    circuit::{Circuit, Gate, GateSet, Generator, Place},
+    shots::{Axis, Shots, bits, bloch_entropy},
 };
 use rare_events::RareEvents;
 use std::sync::Arc;
@@ -52,7 +54,10 @@ impl Sampled {
 
 /// Independent shots of a circuit, with its noise: one set for each batch.
 pub fn sample(circuit: &Circuit, batches: &[Batch], rng: &mut Generator) -> Vec<Sampled> {
-    let mut sets = clifford_shots::sample(circuit, batches, rng);
+    let mut sets = match circuit.gates {
+        GateSet::Clifford => clifford_shots::sample(circuit, batches, rng),
+        GateSet::Haar => haar::sample(circuit, &Gate::haar, batches, rng),
+    };
     let mut misreadings = RareEvents::new(circuit.noise.readout, rng);
     for Sampled { shots, .. } in sets.iter_mut().filter(|_| circuit.noise.readout > 0.0) {
         let count = shots.count();
@@ -65,14 +70,42 @@ pub fn sample(circuit: &Circuit, batches: &[Batch], rng: &mut Generator) -> Vec<
     sets
 }
 
+/// The mean entropy after each step from 1 to `depth`, over the [`Sampled::paths`] of noiseless shots.
+pub fn mean_entropy(paths: &[[f32; 3]], depth: usize) -> Vec<f64> {
+    let mut means = vec![0.0; depth];
+    let shots = (paths.len() / depth) as f64;
+    for path in paths.chunks_exact(depth) {
+        means
+            .iter_mut()
+            .zip(path)
+            .for_each(|(mean, vector)| *mean += bloch_entropy(vector.map(f64::from)) / shots);
+    }
+    means
+}
+
+/// A noiseless Haar circuit's S_Q after each step from 1 to T, as the mean over so many trajectories.
+pub fn haar_entropy(circuit: &Circuit, shots: usize, rng: &mut Generator) -> Vec<f64> {
+    mean_entropy(
+        &sample(circuit, &[Batch { axis: Axis::Z, count: shots, traced: shots }], rng)[0].paths,
+        circuit.depth,
+    )
+}
+
 /// About how long [`sample`] takes in a browser, for so many shots in all.
 pub fn sampling_seconds(circuit: &Circuit, shots: f64) -> f64 {
-    clifford_shots::seconds(circuit, shots)
-        + 3e-8 * circuit.noise.readout * shots * circuit.expected_measurements()
+    let simulation = match circuit.gates {
+        GateSet::Clifford => clifford_shots::seconds(circuit, shots),
+        GateSet::Haar => haar::seconds(circuit, shots),
+    };
+    simulation + 3e-8 * circuit.noise.readout * shots * circuit.expected_measurements()
 }
 
 /// About the memory that [`sample`] takes, the shots included.
 pub fn sampling_bytes(circuit: &Circuit, shots: f64) -> f64 {
     let measurements = circuit.expected_measurements();
-    (measurements + circuit.width as f64) * shots / 8.0 + 32.0 * measurements
+    let simulator = match circuit.gates {
+        GateSet::Clifford => circuit.width as f64 * (shots / 8.0 + circuit.width as f64 / 2.0),
+        GateSet::Haar => haar::bytes(circuit, shots),
+    };
+    simulator + measurements * (shots / 8.0 + 32.0)
 }

@@ -2,27 +2,29 @@
 
 use super::{
     Definition, Preset, Study,
-    ensemble::{Cell, PHYSICS_FIELDS},
+    ensemble::{Cell, PHYSICS_FIELDS, require_simulable},
     teaching::{TEACHING_FIELDS, Teacher},
 };
 use crate::{
     circuit::{Circuit, GateSet},
     error::Result,
     formats::File,
-    learn::bloch_entropy,
     limits::{require_memory, require_rows},
     pace::{Pace, Pending},
     report::{Estimate, Report, Row, Tally},
     row,
     settings::{Field, Settings, table::*},
-    shots::{Axis, Window},
+    shots::{Axis, Window, bloch_entropy},
     simulate::{self, Batch, Purifier, Sampled, key_measurements},
 };
 
 /// Shots per axis that the report spells out. The files hold them all.
 const SHOWN_SHOTS: usize = 16;
 
-const AUTO_SHOTS: usize = 500;
+/// Haar shots are costly, so by default there are only those shown.
+fn auto_shots(circuit: &Circuit) -> usize {
+    if circuit.gates == GateSet::Haar { SHOWN_SHOTS } else { 500 }
+}
 
 pub static DEFINITION: Definition = Definition {
     name: "circuit",
@@ -44,6 +46,7 @@ pub static DEFINITION: Definition = Definition {
         Preset { label: "Fig. 1: three steps", settings: "L=8&T=3&p=0.3" },
         Preset { label: "Mixed phase", settings: "L=16&T=32&p=0.05" },
         Preset { label: "Pure phase", settings: "L=16&T=16&p=0.3" },
+        Preset { label: "Haar gates", settings: "gates=haar&L=8&T=16&p=0.2" },
     ],
     takes_data: false,
     plan,
@@ -63,8 +66,10 @@ fn plan(settings: &Settings, _: &[File]) -> Result<Box<dyn Study>> {
     let shots = settings.number(&SHOTS).map(|shots| shots as usize);
     let teacher = Teacher::from_settings(settings)?;
     let (mut circuits, mut rows, mut seconds) = (Vec::new(), 0.0, 0.0);
-    for Cell { template } in Cell::all(settings, |_| depth) {
-        let drawn = 3.0 * shots.unwrap_or(AUTO_SHOTS) as f64;
+    let cells = Cell::all(settings, |_| depth);
+    require_simulable(&cells)?;
+    for Cell { template } in cells {
+        let drawn = 3.0 * shots.unwrap_or(auto_shots(&template)) as f64;
         // The shots' file has two characters for each bit.
         let bytes =
             simulate::sampling_bytes(&template, drawn) + 2.0 * drawn * template.expected_measurements();
@@ -85,7 +90,7 @@ fn plan(settings: &Settings, _: &[File]) -> Result<Box<dyn Study>> {
 impl Trajectories {
     /// The same shots for the report and for the files.
     fn sample(&self, circuit: &Circuit, traced: usize) -> Vec<Sampled> {
-        let count = self.shots.unwrap_or(AUTO_SHOTS);
+        let count = self.shots.unwrap_or(auto_shots(circuit));
         let batches = Axis::ALL.map(|axis| Batch { axis, count, traced: traced.min(count) });
         simulate::sample(circuit, &batches, &mut circuit.seed.named("trajectories").generator())
     }

@@ -4,6 +4,7 @@ use crate::{
     circuit::{Circuit, GateSet, Noise, Start},
     error::{Error, Result},
     settings::{Field, Settings, table::*},
+    simulate::WIDEST_HAAR,
 };
 use std::ops::Range;
 
@@ -43,6 +44,25 @@ impl Cell {
     pub fn circuit(&self, index: u64) -> Circuit {
         Circuit { seed: self.template.seed.child(index), ..self.template }
     }
+}
+
+/// Refuses Haar circuits whose state vectors would not fit in a worker.
+pub fn require_simulable(cells: &[Cell]) -> Result<()> {
+    match cells.iter().find(|cell| cell.template.gates == GateSet::Haar && cell.template.width > WIDEST_HAAR)
+    {
+        Some(Cell { template: Circuit { width, .. } }) => Err(Error::in_setting(
+            "L",
+            format!(
+                "L must be an even number from 2 to {WIDEST_HAAR} with Haar gates, not {width}: each qubit doubles the memory."
+            ),
+        )),
+        None => Ok(()),
+    }
+}
+
+/// One default for Clifford gates and another for Haar gates, which cost far more.
+pub fn by_gates(settings: &Settings, clifford: &str, haar: &str) -> String {
+    if settings.word(&GATES) == "haar" { haar } else { clifford }.to_owned()
 }
 
 /// Refuses Haar gates and noise by name, for studies that count circuits as learned or not.

@@ -175,3 +175,67 @@ impl Teacher {
         }
     }
 }
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use crate::{
+        circuit::{Noise, Seed},
+        shots::bits,
+        simulate::key_measurements,
+        study::parse,
+    };
+    use rand::seq::SliceRandom;
+
+    fn parity() -> Teacher {
+        Teacher::from_settings(&parse("study=entropy&decoder=parity").unwrap().1).unwrap().unwrap()
+    }
+
+    fn examine(lesson: Lesson) -> Exam {
+        pollster::block_on(parity().teach(vec![lesson], &mut Tally::default(), &Pace::unattended()))
+            .unwrap()
+            .remove(0)
+    }
+
+    #[test]
+    fn parity_learns_nothing_from_shuffled_labels() {
+        for index in 0..200 {
+            let noise = Noise { readout: if index % 10 == 0 { 0.01 } else { 0.0 }, depolarize: 0.0 };
+            let circuit = Circuit { noise, ..Circuit::new(Seed(index), 16, 6, 0.3) };
+            // With 20 shots some key always fits the training labels.
+            let mut lesson =
+                parity().lesson(&circuit, vec![6], Some(if index % 4 == 1 { 20 } else { 500 })).unwrap();
+            for shots in &mut lesson.task.training {
+                let mut labels: Vec<bool> = (0..shots.count()).map(|shot| shots.label(shot)).collect();
+                labels.shuffle(&mut Seed(index).generator());
+                shots.labels.fill(0);
+                (0..labels.len())
+                    .filter(|&shot| labels[shot])
+                    .for_each(|shot| bits::flip(&mut shots.labels, shot));
+            }
+            let exam = examine(lesson);
+            assert!(!exam.is_learned(6) && exam.score(6).is_none_or(|score| score.bound().value >= 1.0));
+        }
+    }
+
+    #[test]
+    fn under_noise_parity_comes_within_two_points_of_the_true_key() {
+        let (mut purified, mut close) = (0, 0);
+        for index in 0..150 {
+            let noise = Noise { readout: 0.01, depolarize: 0.005 };
+            let circuit = Circuit { noise, ..Circuit::new(Seed(4).child(index), 16, 10, 0.3) };
+            let Some(purification) = Purifier::default().purification(&circuit) else { continue };
+            let exam = examine(parity().lesson(&circuit, (1..=10).collect(), Some(2_000)).unwrap());
+            let (axis, shots) = (purification.axis as usize, &exam.held_out[purification.axis as usize]);
+            let misses = bits::distance(
+                &shots.records.parity(&key_measurements(&circuit, purification)),
+                &shots.labels,
+            );
+            let found = exam.score(10).map_or(0, |score| score.stage.predictions[axis].correct(shots));
+            purified += 1;
+            close += u32::from(found as f64 >= (shots.count() - misses) as f64 - 0.02 * shots.count() as f64);
+        }
+        println!("{close} of {purified}");
+        assert!(10 * close >= 9 * purified, "{close} of {purified}");
+    }
+}

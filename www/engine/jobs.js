@@ -8,25 +8,30 @@ import { LabError } from "./errors.js";
 
 let lastId = 0;
 
+/** @param {unknown} value */
+function isContent(value) {
+  return (
+    typeof value === "string" ||
+    value instanceof Blob ||
+    value instanceof ArrayBuffer ||
+    ArrayBuffer.isView(value)
+  );
+}
+
 /**
  * @param {any} source A {@link DataSource}.
  * @param {number} index
  * @returns {Promise<DataFile>}
  */
 async function readSource(source, index) {
-  const isContent = (/** @type {unknown} */ value) =>
-    typeof value === "string" ||
-    value instanceof Blob ||
-    value instanceof ArrayBuffer ||
-    ArrayBuffer.isView(value);
+  /** @type {any} */
   const content = isContent(source) ? source : (source?.bytes ?? source?.text);
   if (!isContent(content)) {
     const message = "data must be a File, a string, bytes or { name, bytes }, or an array of these.";
     throw new LabError({ kind: "refused", message });
   }
-  const bytes =
-    content instanceof Uint8Array ? content : new Uint8Array(await new Blob([content]).arrayBuffer());
-  return { name: source.name ?? `data${index + 1}`, bytes };
+  const bytes = await new Blob([/** @type {BlobPart} */ (content)]).arrayBuffer();
+  return { name: source.name ?? `data${index + 1}`, bytes: new Uint8Array(bytes) };
 }
 
 /**

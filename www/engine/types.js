@@ -3,7 +3,7 @@
  *
  * @typedef {"core" | "neural"} Bundle
  * @typedef {Record<string, any>} Row
- * @typedef {{ name: string, bytes: Uint8Array }} DataFile
+ * @typedef {{ name: string, bytes: Uint8Array<ArrayBuffer> }} DataFile
  *
  * @typedef {object} Report
  * @property {number} format

@@ -3,6 +3,7 @@
 
 mod elimination;
 mod exact;
+mod noisy;
 
 use super::{Calibration, Cost, Decoded, Decoder, Prediction, Stage, Task, TaskSize};
 use crate::{
@@ -22,19 +23,29 @@ impl Decoder for Parity {
         Box::pin(async move {
             let mut decoded = Decoded::default();
             for task in tasks {
-                decoded.stages.push(exact::decode(task, &columns_in_order(task), pace).await?);
+                let columns = columns_in_order(task);
+                let mut stages = exact::decode(task, &columns, pace).await?;
+                let is_settled = task.noiseless_clifford
+                    || stages.iter().any(|stage| stage.calibration.limit > 0.0)
+                    || task.training.iter().any(|shots| noisy::validation_shots(shots.count()) == 0);
+                if !is_settled {
+                    stages = noisy::decode(task, &columns, pace).await?;
+                }
+                decoded.stages.push(stages);
             }
             Ok(decoded)
         })
     }
 
     fn auto_shots(&self, bits: usize, noiseless_clifford: bool) -> usize {
-        if noiseless_clifford { bits + 1 + SAFE_MARGIN } else { 2_000 }
+        if noiseless_clifford { bits + 1 + SAFE_MARGIN } else { 2_000.max(2 * bits) }
     }
 
     fn cost(&self, size: TaskSize) -> Cost {
         let unknowns = size.bits.min(size.shots) + 32.0;
-        let per_axis = 1e-9 * unknowns * (150.0 + unknowns * (0.35 + unknowns / 2_500.0));
+        let exact = 1e-9 * unknowns * (150.0 + unknowns * (0.35 + unknowns / 2_500.0));
+        let per_axis =
+            exact + if size.noiseless_clifford { 0.0 } else { noisy::seconds(size.bits, size.shots) };
         Cost { seconds: size.axes as f64 * per_axis, bytes: size.axes as f64 * Elimination::bytes(unknowns) }
     }
 }
@@ -62,10 +73,8 @@ fn columns_in_order(task: &Task) -> Vec<Column> {
 }
 
 fn stage(task: &Task, depth: usize, keys: [Option<Key>; 3], calibration: Calibration) -> Stage {
-    let predict = |records: &crate::shots::Records| {
-        Prediction::Outcomes(keys.each_ref().map(|key| key.as_ref().map(|key| records.parity(key))))
-    };
-    Stage { depth, predictions: task.queries.iter().map(predict).collect(), calibration, keys }
+    let predictions = task.queries.iter().map(|records| Prediction::of_keys(&keys, records)).collect();
+    Stage { depth, predictions, calibration, keys }
 }
 
 /// The name of the all-ones column, which stands for the constant of Eq. 10.
