@@ -1,1 +1,4 @@
 //! The networks, in burn, and their one training loop.
+
+#[cfg(feature = "neural")]
+pub mod training;
