@@ -23,6 +23,9 @@ core neural: setup-rust
 native: setup-rust
 	cargo build --release --locked
 
+dist: core neural
+	scripts/make-dist
+
 test: lint test-native test-python test-wasm test-browser
 
 lint: setup-rust setup-checks
@@ -46,11 +49,15 @@ test-native: setup-rust
 test-python: native setup-checks
 	pytest -q tests/python
 
-test-wasm: setup-rust setup-checks
+test-wasm: setup-checks
+	@scripts/setup-rust --for-tests
 	scripts/test-wasm
 
 test-browser: build setup-checks
 	playwright test
+
+bench: build setup-checks
+	node benches/index.js $(ONLY)
 
 setup-rust:
 	@scripts/setup-rust

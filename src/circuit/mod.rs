@@ -13,7 +13,7 @@ pub use haar::Unitary;
 pub use seeding::{Generator, Seed};
 pub use synthesis::NamedGate;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GateSet {
@@ -115,6 +115,11 @@ impl Circuit {
 
     pub fn site(&self, offset: isize) -> usize {
         self.middle().wrapping_add_signed(offset)
+    }
+
+    /// The offsets of its sites.
+    pub fn ring(&self) -> RangeInclusive<isize> {
+        -(self.middle() as isize)..=self.middle() as isize - 1
     }
 
     pub fn is_noiseless_clifford(&self) -> bool {

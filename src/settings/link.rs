@@ -16,6 +16,11 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b',').remove(b'.').remove(b'
 
 pub type Pairs = Vec<(String, String)>;
 
+/// Whether a name in a link concerns only how the page shows the experiment.
+pub fn is_for_page(name: &str) -> bool {
+    ["screen", "lock", "embed", "exercise"].contains(&name) || name.starts_with("page.")
+}
+
 /// The pairs of a link or a settings string, without `len` once that has been checked.
 pub fn read(text: &str) -> Result<Pairs> {
     let (pairs, stated) = read_unchecked(text)?;

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     circuit::{Circuit, GateSet},
     error::Result,
-    formats::File,
+    formats::{File, circuit_files},
     limits::{require_memory, require_rows},
     pace::{Pace, Pending},
     report::{Estimate, Report, Row, Tally},
@@ -54,37 +54,48 @@ pub static DEFINITION: Definition = Definition {
 };
 
 struct Trajectories {
-    /// By L, then p, then index: the order of the `circuit` column.
     circuits: Vec<Circuit>,
     shots: Option<usize>,
     teacher: Option<Teacher>,
     seconds: f64,
 }
 
+/// By L, then p, then index: the order of the `circuit` column. Unlike an ensemble's, these seeds ignore L and
+/// p, so that moving a slider extends the same circuit.
+pub fn circuits(settings: &Settings) -> impl Iterator<Item = Circuit> {
+    let (parent, count) = (settings.seed().named("circuit"), settings.integer(&CIRCUITS) as u64);
+    let cells = Cell::all(settings, |_| settings.integer(&DEPTH)).into_iter();
+    cells.flat_map(move |cell| {
+        (0..count).map(move |index| Circuit { seed: parent.child(index), ..cell.template })
+    })
+}
+
 fn plan(settings: &Settings, _: &[File]) -> Result<Box<dyn Study>> {
-    let (depth, count) = (settings.integer(&DEPTH), settings.integer(&CIRCUITS));
+    let (depth, count) = (settings.integer(&DEPTH), settings.real(&CIRCUITS));
     let shots = settings.number(&SHOTS).map(|shots| shots as usize);
     let teacher = Teacher::from_settings(settings)?;
-    let (mut circuits, mut rows, mut seconds) = (Vec::new(), 0.0, 0.0);
     let cells = Cell::all(settings, |_| depth);
     require_simulable(&cells)?;
-    for Cell { template } in cells {
-        let drawn = 3.0 * shots.unwrap_or(auto_shots(&template)) as f64;
+    let (mut rows, mut seconds) = (0.0, 0.0);
+    for Cell { template } in &cells {
+        let drawn = 3.0 * shots.unwrap_or(auto_shots(template)) as f64;
         // The shots' file has two characters for each bit.
         let bytes =
-            simulate::sampling_bytes(&template, drawn) + 2.0 * drawn * template.expected_measurements();
+            simulate::sampling_bytes(template, drawn) + 2.0 * drawn * template.expected_measurements();
         require_memory(bytes, &format!("Keeping {drawn} shots of one circuit"), "Lower shots, L or T.")?;
-        rows += count as f64 * (template.expected_measurements() + depth as f64 + 10.0);
-        require_rows(rows, "Lower circuits, L or T.")?;
-        seconds += count as f64 * simulate::sampling_seconds(&template, drawn);
+        rows += count * template.expected_measurements().max(3.0 * depth as f64);
+        seconds += count * simulate::sampling_seconds(template, drawn);
         if let Some(teacher) = &teacher {
-            seconds += count as f64 * teacher.seconds(&template, teacher.size(&template, 1, shots))?;
+            seconds += count * teacher.seconds(template, teacher.size(template, 1, shots))?;
         }
-        // Unlike an ensemble's, these seeds ignore L and p, so that moving a slider extends the same circuit.
-        let seeds = (0..count as u64).map(|index| settings.seed().named("circuit").child(index));
-        circuits.extend(seeds.map(|seed| Circuit { seed, ..template }));
     }
-    Ok(Box::new(Trajectories { circuits, shots, teacher, seconds }))
+    require_rows(rows, "Lower circuits, L or T.")?;
+    Ok(Box::new(Trajectories {
+        circuits: circuits(settings).collect(),
+        shots,
+        teacher,
+        seconds: seconds + 2e-5 * rows,
+    }))
 }
 
 impl Trajectories {
@@ -116,7 +127,7 @@ impl Trajectories {
             },
         );
 
-        let ring = -(circuit.middle() as isize)..=circuit.middle() as isize - 1;
+        let ring = circuit.ring();
         for step in 1..=circuit.depth {
             let cone = (1 - step as isize).max(*ring.start())..=(step as isize).min(*ring.end());
             let cone = if step >= circuit.middle() { ring.clone() } else { cone };
@@ -214,5 +225,12 @@ impl Study for Trajectories {
             );
         }
         Ok(())
+    }
+
+    fn files(&self) -> Box<dyn Iterator<Item = Result<File>> + '_> {
+        Box::new(self.circuits.iter().enumerate().flat_map(|(index, circuit)| {
+            let sets: Vec<_> = self.sample(circuit, 0).into_iter().map(|set| set.shots).collect();
+            circuit_files(&format!("circuit{index}"), circuit, &sets).into_iter().map(Ok)
+        }))
     }
 }

@@ -56,6 +56,7 @@ impl Definition {
 /// Reads a settings string or a whole link, and fills in the study's defaults.
 pub fn parse(text: &str) -> Result<(&'static Definition, Settings)> {
     let mut pairs = link::read(text)?;
+    pairs.retain(|(name, _)| !link::is_for_page(name));
     let mut take =
         |name: &str| pairs.iter().position(|(given, _)| given == name).map(|index| pairs.remove(index).1);
     if let Some(version) = take("v").filter(|version| version != link::VERSION) {

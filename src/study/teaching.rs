@@ -11,7 +11,6 @@ use crate::{
     shots::{Axis, Shots, Window},
     simulate::{self, Batch, Purifier},
 };
-use std::ops::RangeInclusive;
 
 /// Further shots per axis to score on: seven words of them.
 pub const HELD_OUT_SHOTS: usize = 448;
@@ -60,10 +59,6 @@ impl Exam {
     }
 }
 
-fn ring(circuit: &Circuit) -> RangeInclusive<isize> {
-    -(circuit.middle() as isize)..=circuit.middle() as isize - 1
-}
-
 impl Teacher {
     /// Nothing for `decoder=none`.
     pub fn from_settings(settings: &Settings) -> Result<Option<Self>> {
@@ -88,7 +83,7 @@ impl Teacher {
 
     /// The typical task for circuits like `template`. `shots` is per axis, and absent for `auto`.
     pub fn size(&self, template: &Circuit, depths: usize, shots: Option<usize>) -> TaskSize {
-        let columns = self.window.offsets(template.depth, &ring(template)).count();
+        let columns = self.window.offsets(template.depth, &template.ring()).count();
         let bits = template.expected_measurements() * columns as f64 / template.width as f64;
         let noiseless_clifford = template.is_noiseless_clifford();
         let shots = shots
@@ -144,7 +139,7 @@ impl Teacher {
             queries,
             depths,
             window: self.window,
-            ring: ring(circuit),
+            ring: circuit.ring(),
             noiseless_clifford,
             seed,
         };

@@ -1,5 +1,6 @@
 //! The binding for web workers. Structured results cross as JSON text, and errors as plain objects.
 
+mod bench;
 mod files;
 mod observables;
 mod plots;

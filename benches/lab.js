@@ -1,0 +1,71 @@
+// Times the lab's three interfaces from Node.
+
+import { execFileSync } from "node:child_process";
+
+/** @typedef {import("@playwright/test").Page} Page */
+/** @typedef {{ work: string, lab: number, unit: string, peer?: number, peerName?: string, ratio?: number, target?: number, limit?: number }} Row */
+
+/**
+ * A page with the lab's origin and nothing running in it.
+ * @param {import("@playwright/test").Browser} browser
+ * @param {string} baseURL
+ */
+export async function quietPage(browser, baseURL) {
+  const page = await browser.newPage();
+  await page.route(baseURL, (route) => route.fulfill({ contentType: "text/html", body: "<!doctype html>" }));
+  await page.goto(baseURL);
+  return page;
+}
+
+/**
+ * The seconds that `run` takes, and those that the lab estimated for one worker.
+ * @param {Page} page
+ * @param {string} settings
+ * @param {number} workers
+ * @returns {Promise<{ seconds: number, estimate: number }>}
+ */
+export function timeRun(page, settings, workers = 1) {
+  return page.evaluate(
+    async ({ settings, workers, module }) => {
+      const { run, plan } = await import(module);
+      const estimate = (await plan(settings)).seconds;
+      const started = performance.now();
+      await run(settings, { workers });
+      return { seconds: (performance.now() - started) / 1000, estimate };
+    },
+    { settings, workers, module: "/www/lab.js" },
+  );
+}
+
+/**
+ * Calls an export of the engine on the worker that ran last.
+ * @param {Page} page
+ * @param {string} name
+ * @param {unknown[]} args
+ * @returns {Promise<number>}
+ */
+export function callEngine(page, name, ...args) {
+  const call = { name, args, module: "/www/engine/pool.js" };
+  return page.evaluate(
+    async ({ name, args, module }) => (await import(module)).onPool(name, args, {}, 1),
+    call,
+  );
+}
+
+/**
+ * The least of three, which leaves out compilation and other programs' noise.
+ * @param {() => Promise<number>} measure
+ */
+export async function best(measure) {
+  return Math.min(await measure(), await measure(), await measure());
+}
+
+/**
+ * Runs the command line, and returns its seconds.
+ * @param {string[]} args
+ */
+export function commandLine(...args) {
+  const started = performance.now();
+  execFileSync("target/release/entlab", ["run", ...args], { stdio: ["ignore", "ignore", "inherit"] });
+  return (performance.now() - started) / 1000;
+}

@@ -1,0 +1,32 @@
+//! What the benchmarks measure and no study exposes alone.
+
+use crate::{
+    error::Result,
+    settings::table::SHOTS,
+    shots::Axis,
+    simulate::{Batch, sample},
+    study,
+};
+use wasm_bindgen::prelude::*;
+use web_time::Instant;
+
+/// The seconds taken to draw Z-axis shots of the circuits that `study=circuit` settings name.
+#[wasm_bindgen(js_name = timeSampling)]
+pub fn time_sampling(text: &str) -> Result<f64> {
+    let settings = study::Experiment::new(text, &[])?.settings;
+    let started = Instant::now();
+    for circuit in study::circuit::circuits(&settings) {
+        std::hint::black_box(sample(
+            &circuit,
+            &[Batch::new(Axis::Z, settings.integer(&SHOTS))],
+            &mut circuit.seed.generator(),
+        ));
+    }
+    Ok(started.elapsed().as_secs_f64())
+}
+
+/// WASM memory never shrinks, so this is the worker's peak.
+#[wasm_bindgen(js_name = peakBytes)]
+pub fn peak_bytes() -> f64 {
+    std::arch::wasm32::memory_size(0) as f64 * 65_536.0
+}
