@@ -29,7 +29,8 @@ pub fn pick(weights: &[Tensor<3>], places: &[usize]) -> Weights {
     weights.iter().map(|tensor| tensor.clone().select(0, places.clone())).collect()
 }
 
-pub(super) fn join(groups: &[Weights]) -> Weights {
+/// One ensemble from several.
+pub fn join(groups: &[Weights]) -> Weights {
     let stack = |index: usize| Tensor::cat(groups.iter().map(|group| group[index].clone()).collect(), 0);
     (0..groups[0].len()).map(stack).collect()
 }

@@ -5,10 +5,14 @@ mod adam;
 mod ensemble;
 mod processor;
 
-pub use ensemble::{Weights, dense, pick, uniform};
+pub use ensemble::{Weights, dense, join, pick, uniform};
 pub use processor::{Processor, read};
 
-use crate::{error::Result, pace::Pace, row};
+use crate::{
+    error::Result,
+    pace::{Pace, Pending},
+    row,
+};
 use adam::Adam;
 use burn::tensor::Tensor;
 use std::time::Duration;
@@ -30,6 +34,15 @@ pub trait Objective {
 
     /// `[members, 2]`: this part's share of each member's validation loss in bits, and of its accuracy.
     fn validate(&self, weights: &[Tensor<3>], members: &[usize], part: usize) -> Tensor<2>;
+
+    /// Called after every review, the last one too, with the weights that were reviewed.
+    fn reviewed<'a>(
+        &'a mut self,
+        _weights: &'a [Tensor<3>],
+        _reviews: &'a [Review],
+    ) -> Pending<'a, Result<()>> {
+        Box::pin(async { Ok(()) })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -107,6 +120,7 @@ impl Trainer<'_> {
         let (mut step, mut published) = (0, None::<Instant>);
         loop {
             let reviews = self.review(objective, adam.averaged(), &standings.members, step).await?;
+            objective.reviewed(adam.averaged(), &reviews).await?;
             if let Some(staying) = standings.update(adam.averaged(), &reviews, recipe, step == recipe.steps) {
                 adam.keep(&staying);
             }
