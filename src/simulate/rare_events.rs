@@ -5,7 +5,7 @@ use rand::RngExt;
 
 /// Independent trials with a small chance each. It draws the gaps between events, not every trial.
 pub struct RareEvents {
-    /// 1 / ln(1 − chance).
+    /// −1 / ln(1 − chance).
     scale: f64,
     /// Trials left before the next event.
     gap: u64,
@@ -13,7 +13,7 @@ pub struct RareEvents {
 
 impl RareEvents {
     pub fn new(chance: f64, rng: &mut Generator) -> Self {
-        let mut events = Self { scale: 1.0 / libm::log1p(-chance), gap: u64::MAX };
+        let mut events = Self { scale: -1.0 / libm::log1p(-chance), gap: u64::MAX };
         if chance > 0.0 {
             events.gap = events.draw_gap(rng);
         }
@@ -21,7 +21,7 @@ impl RareEvents {
     }
 
     fn draw_gap(&self, rng: &mut Generator) -> u64 {
-        (libm::log(1.0 - rng.random::<f64>()) * self.scale) as u64
+        (rng.sample::<f64, _>(rand_distr::Exp1) * self.scale) as u64
     }
 
     /// Runs the next `trials` trials, and visits those that are events.
