@@ -29,11 +29,20 @@ impl Purifier {
 
     /// About how long one circuit takes in a browser.
     pub fn seconds(circuit: &Circuit) -> f64 {
-        let blocks = (circuit.width / 64 + 1) as f64;
-        let mixing = (circuit.depth + circuit.scrambling_layers()) as f64 / 64.0;
-        let per_measurement = circuit.width as f64 * blocks.min(1.0 + mixing);
-        1e-9 * (circuit.gate_count() * (6.0 + 4.0 * blocks)
-            + 0.8 * circuit.expected_measurements() * per_measurement)
+        let (width, blocks) = (circuit.width as f64, (circuit.width / 64 + 1) as f64);
+        let steps = circuit.depth as f64 * Self::mixed_share(circuit);
+        let layers = steps + circuit.scrambling_layers() as f64;
+        let per_measurement = width * blocks.min(1.0 + layers / 64.0);
+        1e-9 * width * (layers * (5.0 + 2.5 * blocks) + steps * circuit.rate * per_measurement)
+    }
+
+    /// A rough guess, for time estimates only, of the share of its steps that a circuit spends mixed.
+    pub fn mixed_share(circuit: &Circuit) -> f64 {
+        let (width, excess) = (circuit.width as f64, circuit.rate - 0.16);
+        let in_the_bulk = if excess > 0.0 { 2.0 + 0.5 * libm::pow(excess, -1.3) } else { f64::INFINITY };
+        let on_the_ring = 8.0 * width * libm::exp((-3.0 * excess * width).clamp(0.0, 30.0));
+        let lifetimes = circuit.depth as f64 / in_the_bulk.min(on_the_ring);
+        0.7 * -libm::expm1(-lifetimes) / lifetimes
     }
 }
 

@@ -108,7 +108,7 @@ impl Trajectories {
 
     /// Shots per axis to spell out: fewer where there are many circuits or steps.
     fn shown_shots(&self) -> usize {
-        (20_000 / (self.circuits.len() * self.circuits[0].depth)).clamp(1, SHOWN_SHOTS)
+        (1_000 / (self.circuits.len() * self.circuits[0].depth)).clamp(1, SHOWN_SHOTS)
     }
 
     fn describe(&self, index: usize, rows: &mut Vec<(String, Row)>) {

@@ -104,7 +104,10 @@ impl Teacher {
             template.width, template.depth, template.rate, size.shots
         );
         require_memory(bytes, &work, "Lower L, T or shots, or set window=cone or decoder=none.")?;
-        Ok(simulate::sampling_seconds(template, shots) + cost.seconds)
+        // Elimination ends where the circuit purifies.
+        let ends_early = size.noiseless_clifford && !self.decoder.is_neural();
+        let share = if ends_early { Purifier::mixed_share(template) } else { 1.0 };
+        Ok(simulate::sampling_seconds(template, shots) + share * cost.seconds)
     }
 
     /// Draws shots to decode at `depths`. Nothing if the paper's shortcut skips the circuit.

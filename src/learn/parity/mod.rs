@@ -7,6 +7,7 @@ mod noisy;
 
 use super::{Calibration, Cost, Decoded, Decoder, Prediction, Stage, Task, TaskSize};
 use crate::{
+    circuit::Place,
     error::Result,
     pace::{Pace, Pending},
     shots::Key,
@@ -57,19 +58,37 @@ struct Column {
     depth: usize,
 }
 
-/// By depth, so that one pass answers every depth. Within a depth the likeliest key measurements come first:
-/// those in the light cone, and then those nearest to it.
+/// By depth, so that one pass answers every depth. Within a depth, scarce shots go to the likeliest key
+/// measurements first: those in the light cone, then those nearest to it. Ample shots find the key in any
+/// order, and soonest in that of time.
 fn columns_in_order(task: &Task) -> Vec<Column> {
-    let mut ranked: Vec<_> = (task.places().iter().enumerate())
-        .filter_map(|(measurement, &place)| {
-            let first = task.window.first_depth(place);
-            let depth = *task.depths.get(task.depths.partition_point(|&depth| depth < first))?;
-            let distance = place.offset.max(1 - place.offset) as usize;
-            Some((depth, distance.saturating_sub(place.step), distance, measurement))
-        })
-        .collect();
-    ranked.sort_unstable();
-    ranked.into_iter().map(|(depth, _, _, measurement)| Column { measurement, depth }).collect()
+    let column = |(measurement, &place)| {
+        let first = task.window.first_depth(place);
+        let depth = *task.depths.get(task.depths.partition_point(|&depth| depth < first))?;
+        Some(Column { measurement, depth })
+    };
+    let mut columns: Vec<Column> = task.places().iter().enumerate().filter_map(column).collect();
+    let are_ample = task.training.iter().all(|shots| shots.count() > columns.len() + SAFE_MARGIN);
+    sort_columns(&mut columns, &|column| {
+        let place = task.places()[column.measurement];
+        let within = if are_ample {
+            [place.step, 0]
+        } else {
+            [distance(place).saturating_sub(place.step), distance(place)]
+        };
+        [column.depth, within[0], within[1]]
+    });
+    columns
+}
+
+/// The step at which the light cone reaches a place's site.
+fn distance(place: Place) -> usize {
+    place.offset.max(1 - place.offset) as usize
+}
+
+/// A stable sort, compiled once.
+fn sort_columns(columns: &mut [Column], rank: &dyn Fn(&Column) -> [usize; 3]) {
+    columns.sort_by_key(rank);
 }
 
 fn stage(task: &Task, depth: usize, keys: [Option<Key>; 3], calibration: Calibration) -> Stage {

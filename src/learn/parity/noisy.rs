@@ -3,7 +3,7 @@
 //! A trial solves for the key on a few shots chosen at random. It finds the key if at most two of those were
 //! struck by an error (the variant of Lee and Brickell), which further shots in the same words then confirm.
 
-use super::{CONSTANT, Column, key_of, stage};
+use super::{CONSTANT, Column, distance, key_of, sort_columns, stage};
 use crate::{
     circuit::Generator,
     error::Result,
@@ -177,10 +177,10 @@ fn random_one<const WORDS: usize>(words: &[u64; WORDS], rng: &mut Generator) -> 
 fn search_order(task: &Task, columns: &[Column]) -> (Vec<Column>, Vec<usize>) {
     let reached = |column: &Column| {
         let place = task.places()[column.measurement];
-        place.step.max(place.offset.max(1 - place.offset) as usize - 1)
+        place.step.max(distance(place) - 1)
     };
     let mut order = columns.to_vec();
-    order.sort_by_key(reached);
+    sort_columns(&mut order, &|column| [reached(column), distance(task.places()[column.measurement]), 0]);
     order.truncate(MOST_COLUMNS);
     let mut prefixes: Vec<usize> = Vec::new();
     for length in 1..=order.len() {
@@ -202,7 +202,7 @@ pub fn validation_shots(shots: usize) -> usize {
 }
 
 pub fn seconds(bits: f64, shots: f64) -> f64 {
-    6e-9 * budget(shots).min(libm::exp2(bits.min(40.0) / 1.2) * 300.0)
+    3.5e-9 * budget(shots).min(libm::exp2(bits.min(99.0) / 2.5) * 600.0)
 }
 
 fn budget(shots: f64) -> f64 {
