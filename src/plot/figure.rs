@@ -1,9 +1,10 @@
-//! A figure as plain data. Text may hold `_x` or `_{xy}` for a subscript, and `^` likewise.
+//! A figure as plain data. In text, `S_Q` and `log_{10}` have subscripts, and `^` works likewise.
 
 use crate::report::Row;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Figure {
     /// Unique in its report, and the stem of its file's name.
     pub id: String,
@@ -19,6 +20,7 @@ pub struct Figure {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Scale {
     pub label: String,
     pub log: bool,
@@ -43,7 +45,9 @@ pub enum Style {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Series {
+    /// Left out of the legend if empty. In “A, B”, A should go with the colour and B with the style.
     pub label: String,
     /// An index into the palette. Series about the same thing share one.
     pub colour: usize,
