@@ -1,0 +1,57 @@
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect } from "@playwright/test";
+
+export { expect };
+
+/** Fails any test in which the page throws, breaks its security policy or calls another origin. */
+export const test = base.extend({
+  page: async ({ page, baseURL }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(`uncaught: ${error.stack ?? error}`));
+    page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
+    page.context().on("request", (request) => {
+      const { protocol, hostname } = new URL(request.url());
+      const isOurs = [new URL(baseURL).hostname, new URL(page.url()).hostname].includes(hostname);
+      if (protocol.startsWith("http") && !isOurs && !request.isNavigationRequest())
+        faults.push(request.url());
+    });
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Loads the page afresh, and waits for its screen. */
+export async function open(page, link = "") {
+  await page.goto("about:blank");
+  await page.goto(`index.html${link && "#"}${link}`);
+  await expect(page.locator("#screen")).toHaveAttribute("aria-busy", "false");
+}
+
+/** Waits until nothing on the page is being planned, run or drawn. */
+export async function settled(page) {
+  const busy = '[aria-busy="true"], .experiment:is([data-state="planning"], [data-state="running"])';
+  await page.waitForFunction((busy) => !document.querySelector(busy), busy, { timeout: 150_000 });
+}
+
+/** Sets a control as a user would. `scope` is the page, or a locator of one experiment. */
+export async function setControl(scope, name, value) {
+  const control = scope.locator(`[data-setting="${name}"]`).first();
+  await control.waitFor({ state: "attached" });
+  if (!(await control.isVisible())) await control.locator("xpath=ancestor::details[1]/summary").click();
+  if (await control.locator("select").count()) {
+    await control.locator("select").selectOption(String(value));
+  } else if (await control.locator(".segments").count()) {
+    await control.locator(`[value="${value}"]`).check();
+  } else {
+    await control.getByRole("textbox").fill(String(value));
+    await control.getByRole("textbox").press("Enter");
+  }
+}
+
+export async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join("\n")}`)).toEqual([]);
+}

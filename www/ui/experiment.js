@@ -1,0 +1,340 @@
+// A study on the page: its controls, its run and its results. Screens and exercises are built around it.
+
+import { describe } from "../lab.js";
+import { holdAddress, readLink, record, wholeAddress, writeLink } from "./address.js";
+import { Choices } from "./choices.js";
+import { Controls } from "./controls.js";
+import { h } from "./dom.js";
+import { Results } from "./results.js";
+import { RunBar } from "./run-bar.js";
+import { copyButton, notice } from "./screen.js";
+import { Session, isCheap } from "./session.js";
+import { rich } from "./text.js";
+
+/** @import { Progress, Report, Summary } from "../engine/types.js" */
+/** @import { Route, Values } from "./address.js" */
+/** @import { Data, Listener } from "./session.js" */
+/** @typedef {{ label: string, settings: string }} Preset */
+/**
+ * @typedef {object} OwnOptions
+ * @property {string} study
+ * @property {Route} [route] Makes the address hold this experiment.
+ * @property {AbortSignal} [signal] Ends an experiment that has no route.
+ * @property {Values} [settings] Where it starts, unless a link says otherwise.
+ * @property {boolean | Preset[]} [presets]
+ * @property {"side" | "top"} [layout] Where the controls go, given room.
+ * @property {boolean} [auto] False makes even cheap runs wait for Run.
+ * @property {boolean} [live] False leaves out the training panel.
+ * @property {Data} [data]
+ * @property {string} [empty] Shown while there is no result.
+ * @property {import("./results.js").ChooseFigures} [figures]
+ *
+ * @typedef {OwnOptions & Listener & import("./controls.js").ControlOptions} Options
+ */
+
+/** @type {Promise<any> | undefined} */
+let description;
+
+/** @param {string} name @returns {Promise<{ takesData: boolean, settings: import("./inputs.js").Field[], presets: Preset[] }>} */
+async function describeStudy(name) {
+  const { studies } = await (description ??= describe());
+  return studies.find((/** @type {{ name: string }} */ study) => study.name === name);
+}
+
+export class Experiment {
+  /** For a screen's own inputs, under the main controls. */
+  panel = h("div", { class: "slot" });
+  /** @type {Summary | undefined} */
+  summary;
+  #options;
+  #signal;
+  #choices;
+  #session;
+  #results;
+  #bar;
+  #data;
+  #locked;
+  #built;
+  #takesData = false;
+  /** @type {Controls | undefined} */
+  #controls;
+  #presets = h("div", { class: "presets", role: "group", "aria-label": "Presets" });
+  #alerts = h("div", { class: "slot" });
+  #training = h("div", { class: "slot" });
+  #saveButton = h("button", { disabled: true, onclick: () => this.#saveReport() }, "Save report");
+  /** @type {((event: any) => void) | undefined} */
+  #onTrainingEvent;
+  /** Whether Back should undo the change that is being planned. */
+  #isNewEntry = false;
+  #isFromLink = false;
+  #changes = 0;
+
+  /** @param {Options} options */
+  constructor(options) {
+    const { study, route, layout = "side" } = (this.#options = options);
+    this.#signal = options.signal ?? route?.signal ?? new AbortController().signal;
+    this.#data = options.data;
+    this.#locked = [...(options.locked ?? []), ...(route?.page.lock?.split(",") ?? [])];
+    this.#choices = new Choices(study);
+    this.#choices.replace({ ...options.settings, ...route?.settings });
+    this.#session = new Session(this.#listener(), this.#signal, options.auto);
+    this.#results = new Results(this.#signal, options.figures);
+    this.#bar = new RunBar(
+      () => void this.run(),
+      () => this.stop(),
+      this.#signal,
+    );
+    /** For a screen's own views, before and after the figures. */
+    this.above = this.#results.above;
+    this.below = this.#results.below;
+
+    const side = h("div", { class: "settings card" });
+    const copy = copyButton("Copy link", async () => wholeAddress(await this.#sharedLink()));
+    const toolbar = h(
+      "div",
+      { class: "toolbar" },
+      this.#bar.element,
+      h("div", { class: "row" }, copy, this.#saveButton),
+    );
+    const output = h(
+      "div",
+      { class: "output" },
+      toolbar,
+      this.#alerts,
+      this.#training,
+      this.#results.element,
+    );
+    const body = h("div", { class: "experiment-body" }, this.#presets, side, output);
+    this.element = h(
+      "div",
+      { class: `experiment layout-${layout}`, "data-study": study, "data-state": "planning" },
+      body,
+    );
+    this.#built = this.#build(side).catch((error) => this.#fail(error));
+    if (route) holdAddress({ route, adopt: (next) => this.#adopt(next) });
+  }
+
+  /** The report on show. */
+  get report() {
+    return this.#results.report;
+  }
+
+  /** The settings last accepted, as the text after `#`. */
+  get link() {
+    return this.summary?.link ?? this.#choices.text;
+  }
+
+  /** Changes some settings, as the user would. Undefined gives one its default. @param {Values} changes */
+  set(changes, isSameDrag = false) {
+    this.#choices.change(changes);
+    this.#isNewEntry ||= !isSameDrag;
+    this.#submit();
+  }
+
+  /** Starts from the defaults, as a preset does. Locked settings stay. @param {Values | string} settings */
+  replace(settings) {
+    const given = typeof settings === "string" ? Object.fromEntries(new URLSearchParams(settings)) : settings;
+    const locked = Object.entries(this.#choices.values).filter(([name]) => this.#locked.includes(name));
+    this.#choices.replace({ ...given, ...Object.fromEntries(locked) });
+    this.#isNewEntry = true;
+    this.#submit();
+  }
+
+  /** @param {Data} data @param {Values} [changes] */
+  setData(data, changes = {}) {
+    this.#data = data;
+    this.#results.markOutdated();
+    this.set(changes, true);
+  }
+
+  async run() {
+    await this.#built;
+    return this.#session.run();
+  }
+
+  stop() {
+    this.#session.stop();
+  }
+
+  /** @param {HTMLElement} side */
+  async #build(side) {
+    const { study, route, presets = true } = this.#options;
+    const { settings, takesData, presets: own } = await describeStudy(study);
+    this.#choices.fields = settings;
+    this.#takesData = takesData;
+    const onChange = (/** @type {string} */ name, /** @type {string} */ text, isSameDrag = false) =>
+      this.set({ [name]: text || undefined }, isSameDrag);
+    this.#controls = new Controls(settings, { ...this.#options, locked: this.#locked }, onChange);
+    side.append(this.#controls.main, this.panel, this.#controls.more || "");
+    const offered = this.#locked.includes("all") || !presets ? [] : presets === true ? own : presets;
+    for (const { label, settings } of offered) {
+      this.#presets.append(
+        h(
+          "button",
+          { "data-settings": settings, onclick: () => this.replace(settings) },
+          h("span", null, rich(label)),
+        ),
+      );
+    }
+    this.#isFromLink = Boolean(route);
+    this.#submit(route?.report);
+  }
+
+  /** @param {Route} route */
+  #adopt({ settings }) {
+    this.#choices.replace({ ...this.#options.settings, ...settings });
+    this.#isNewEntry = false;
+    this.#isFromLink = true;
+    this.#submit();
+  }
+
+  /** @param {Report} [report] A saved one, to show without a run. */
+  #submit(report) {
+    if (!this.#controls || this.#signal.aborted) return;
+    this.#changes++;
+    this.#showChoices();
+    this.#bar.reset();
+    const hasData = [this.#data ?? []].flat().length > 0;
+    if (this.#takesData && !hasData) {
+      this.#session.cancel();
+      this.#results.explain(rich(this.#options.empty ?? "Choose a file, or try the example."));
+      this.#bar.say(report ? "A saved result." : "");
+      if (report) this.#showReport(report);
+      return this.#enter(this.report ? "done" : "empty");
+    }
+    this.#enter("planning");
+    this.#results.markOutdated();
+    this.#session.request({ settings: this.#choices.text, data: this.#data, report });
+  }
+
+  #showChoices() {
+    const { values } = this.#choices;
+    this.#controls?.show(values);
+    for (const button of this.#presets.querySelectorAll("button")) {
+      const pairs = [...new URLSearchParams(button.dataset.settings)];
+      button.ariaPressed = String(pairs.length > 0 && pairs.every(([name, text]) => values[name] === text));
+    }
+  }
+
+  /** @param {"empty" | "planning" | "ready" | "running" | "done" | "stopped" | "error"} state */
+  #enter(state) {
+    this.element.dataset.state = state;
+  }
+
+  /** @returns {Listener} */
+  #listener() {
+    const options = this.#options;
+    return {
+      onPlan: (summary) => {
+        this.#accept(summary);
+        options.onPlan?.(summary);
+      },
+      onReady: (summary) => {
+        this.#bar.ready(summary, this.#session.checkpoint);
+        this.#results.explain(
+          rich(options.empty ?? "Press **Run** to start. Results appear here as they arrive."),
+        );
+        this.#enter("ready");
+      },
+      onStart: (summary) => {
+        this.#bar.start(summary, this.#session.checkpoint);
+        this.#results.explain("Working on the first results…");
+        void this.#showTraining(summary);
+        if (!this.#session.isBehind) this.#enter("running");
+        options.onStart?.(summary);
+      },
+      onProgress: (progress) => {
+        this.#advance(progress);
+        options.onProgress?.(progress);
+      },
+      onReport: (report) => this.#showReport(report),
+      onEnd: (outcome) => {
+        const { summary } = this;
+        if (outcome === "done") this.#bar.done(options.auto === false || !summary || !isCheap(summary));
+        else this.#bar.stopped(Boolean(this.#session.checkpoint));
+        if (outcome === "stopped") this.#results.explain("Stopped before the first result.");
+        this.#enter(outcome);
+        options.onEnd?.(outcome);
+      },
+      onError: (error) => this.#fail(error),
+    };
+  }
+
+  /** @param {Summary} summary */
+  async #accept(summary) {
+    this.summary = summary;
+    this.#choices.resolve(summary.settings);
+    this.#showChoices();
+    this.#controls?.showError();
+    this.#alerts.replaceChildren();
+    this.#training.replaceChildren();
+    if (this.#session.isBehind) return;
+    if (!this.#takesData && this.report?.link === summary.link) this.#results.markCurrent();
+    if (this.#isFromLink && !this.#takesData) void this.#choices.releaseDefaults(summary.link);
+    this.#isFromLink = false;
+    if (!this.#options.route) return;
+    const change = this.#changes;
+    const link = await this.#sharedLink();
+    if (change !== this.#changes || this.#signal.aborted) return;
+    record(link, this.#isNewEntry);
+    this.#isNewEntry = false;
+  }
+
+  /** The experiment's link, with the keys that are for the page. */
+  async #sharedLink() {
+    const page = this.#options.route?.page ?? {};
+    return Object.keys(page).length === 0
+      ? this.link
+      : writeLink({ ...(await readLink(this.link)), ...page });
+  }
+
+  /** @param {Progress} progress */
+  #advance(progress) {
+    this.#bar.advance(progress);
+    if (progress.event) this.#onTrainingEvent?.(progress.event);
+    if (!this.#session.isSaving && !this.#alerts.hasChildNodes()) {
+      this.#alerts.append(
+        notice("This browser's storage is full or blocked, so a reload would start this run again."),
+      );
+    }
+  }
+
+  /** @param {Summary} summary */
+  async #showTraining(summary) {
+    this.#onTrainingEvent = undefined;
+    if (!summary.neural || this.#options.live === false) return;
+  }
+
+  /** @param {Report} report */
+  #showReport(report) {
+    this.#results.show(report);
+    if (this.#session.isBehind) this.#results.markOutdated();
+    this.element.dataset.link = report.link;
+    this.#saveButton.disabled = false;
+    this.#options.onReport?.(report);
+  }
+
+  async #saveReport() {}
+
+  /** @param {Error & { kind?: string, setting?: string }} error */
+  #fail(error) {
+    const isBesideControl = this.#controls?.showError(error);
+    this.#alerts.replaceChildren(...(isBesideControl ? [] : [notice(error.message, "error")]));
+    const isRefused = error.kind === "refused";
+    this.#bar.say(
+      isRefused ? `Not run${isBesideControl ? `: check ${error.setting}` : ""}.` : "The run failed.",
+      isRefused ? undefined : "Run again",
+    );
+    const reset = h(
+      "button",
+      { onclick: () => this.replace(this.#options.settings ?? {}) },
+      "Use the default settings",
+    );
+    this.#results.explain(
+      h("p", null, "There is no result to show."),
+      isRefused && !this.#takesData && reset,
+    );
+    this.#enter("error");
+    this.#options.onError?.(error);
+  }
+}

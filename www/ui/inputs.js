@@ -1,0 +1,127 @@
+// The input for each kind of setting. None checks its value: the engine does that, and names the range.
+
+import { h, uniqueId } from "./dom.js";
+import { rich } from "./text.js";
+
+/**
+ * A setting as `describe` gives it.
+ * @typedef {object} Field
+ * @property {string} name
+ * @property {string} label
+ * @property {string} help
+ * @property {string} range
+ * @property {"integer" | "real" | "choice" | "text"} kind
+ * @property {[string, string][]} words
+ * @property {boolean} list
+ * @property {string | null} default Null where it depends on other settings.
+ *
+ * @typedef {{ min: number, max: number, step: number }} Span What a slider covers.
+ * @typedef {(text: string, isSameDrag?: boolean) => void} OnChange
+ * @typedef {{ parts: import("./dom.js").Child[], show(text: string): void }} Input
+ */
+
+const MOST_SLIDERS = 4;
+/** Choices with more letters than this in all do not fit side by side. */
+const SEGMENT_LETTERS = 26;
+
+/** @param {Field} field */
+function labelOf({ name, label }) {
+  const hasSymbol = name.length === 1 && !label.endsWith(` ${name}`);
+  return [rich(label), hasSymbol && [" ", h("var", null, name)]];
+}
+
+/** Radio buttons, or for a list, check boxes. @param {Field} field @param {OnChange} onChange @returns {Input} */
+function segments(field, onChange) {
+  const { name, words, list } = field;
+  const inputs = words.map(([value]) => h("input", { type: list ? "checkbox" : "radio", name, value }));
+  const chosen = () => inputs.filter((input) => input.checked).map((input) => input.value);
+  const options = words.map(([, label], index) =>
+    h("label", null, inputs[index], h("span", null, rich(label))),
+  );
+  const title = h("span", { class: "label", id: uniqueId() }, labelOf(field));
+  const attributes = { class: "segments", role: list ? "group" : "radiogroup", "aria-labelledby": title.id };
+  const group = h("div", attributes, options);
+  group.onclick = (event) =>
+    void (chosen().length === 0 && event.target instanceof HTMLInputElement && event.preventDefault());
+  group.onchange = () => onChange(chosen().join(","));
+  const show = (/** @type {string} */ text) =>
+    inputs.forEach(
+      (input) => (input.checked = text.toLowerCase().split(",").includes(input.value.toLowerCase())),
+    );
+  return { parts: [title, group], show };
+}
+
+/** @param {Field} field @param {OnChange} onChange @returns {Input} */
+function menu(field, onChange) {
+  const options = field.words.map(([value, label]) => h("option", { value }, label));
+  const select = h(
+    "select",
+    { id: uniqueId(), name: field.name, onchange: () => onChange(select.value) },
+    options,
+  );
+  return {
+    parts: [h("label", { for: select.id }, labelOf(field)), select],
+    show: (text) => (select.value = text),
+  };
+}
+
+/** One slider for each value of a short list. @param {Field} field @param {Span} span @param {OnChange} onChange */
+function sliders(field, span, onChange) {
+  const element = h("div", { class: "sliders" });
+  /** @type {HTMLInputElement[]} */
+  const inputs = [];
+  /** @type {number[]} */
+  let values = [];
+  let isDragging = false;
+  const add = (/** @type {number} */ index) => {
+    const input = h("input", { type: "range", ...span, onchange: () => (isDragging = false) });
+    input.oninput = () => {
+      // A list holds each value once, so one slider passes over another.
+      if (values.includes(input.valueAsNumber)) return;
+      onChange(values.with(index, input.valueAsNumber).join(","), isDragging);
+      isDragging = true;
+    };
+    inputs.push(element.appendChild(input));
+  };
+  const show = (/** @type {string} */ text) => {
+    const numbers = text.split(",").map(Number);
+    if (!numbers.every(Number.isFinite)) return;
+    values = numbers.length <= MOST_SLIDERS ? numbers : [];
+    inputs.splice(values.length).forEach((input) => input.remove());
+    while (inputs.length < values.length) add(inputs.length);
+    inputs.forEach((input, index) => {
+      input.value = String(values[index]);
+      input.ariaLabel = `${field.label}, slider${values.length > 1 ? ` ${index + 1}` : ""}`;
+    });
+  };
+  return { element, show };
+}
+
+/** @param {Field} field @param {Span | undefined} span @param {OnChange} onChange @returns {Input} */
+function textBox(field, span, onChange) {
+  const box = h("input", {
+    id: uniqueId(),
+    type: "text",
+    name: field.name,
+    class: field.list || field.kind === "text" ? "long" : null,
+    title: field.list ? `${field.range}, or several with commas` : field.range,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    onchange: () => onChange(box.value.trim()),
+  });
+  const rail = span && sliders(field, span, onChange);
+  const show = (/** @type {string} */ text) => {
+    box.value = field.list ? text.replaceAll(/, */g, ", ") : text;
+    box.classList.toggle("longest", box.value.length > 15);
+    rail?.show(text);
+  };
+  return { parts: [h("label", { for: box.id }, labelOf(field)), box, rail?.element], show };
+}
+
+/** @param {Field} field @param {Span | undefined} span @param {OnChange} onChange */
+export function inputFor(field, span, onChange) {
+  if (field.kind !== "choice") return textBox(field, span, onChange);
+  const letters = field.words.map(([, label]) => label).join("").length;
+  return field.list || letters <= SEGMENT_LETTERS ? segments(field, onChange) : menu(field, onChange);
+}
