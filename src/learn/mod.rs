@@ -113,10 +113,12 @@ pub enum DeviceChoice {
 }
 
 /// The decoder with this name; nothing for `none`.
-pub fn decoder(name: &str, _device: DeviceChoice) -> Result<Option<Box<dyn Decoder>>> {
+pub fn decoder(name: &str, device: DeviceChoice) -> Result<Option<Box<dyn Decoder>>> {
     Ok(Some(match name {
         "none" => return Ok(None),
         "parity" => Box::new(parity::Parity),
+        "cnn" => Box::new(neural::Cnn(device)),
+        "mlp" => Box::new(neural::Mlp(device)),
         _ => return Err(Error::in_setting("decoder", format!("There is no decoder called {name}."))),
     }))
 }

@@ -1,4 +1,52 @@
-//! The networks, in burn, and their one training loop.
+//! The `cnn` and `mlp` decoders, in burn, and the one training loop. Planning needs no burn.
+
+mod cnn;
+mod mlp;
 
 #[cfg(feature = "neural")]
+pub mod benchmark;
+#[cfg(feature = "neural")]
+mod decoding;
+#[cfg(feature = "neural")]
+mod examples;
+#[cfg(feature = "neural")]
+mod fitting;
+#[cfg(feature = "neural")]
 pub mod training;
+
+pub(super) use cnn::Cnn;
+pub(super) use mlp::Mlp;
+
+use super::TaskSize;
+
+/// What a task's shots hold in memory while they are sorted into distinct records.
+fn example_bytes(size: TaskSize) -> f64 {
+    size.axes as f64 * size.shots * (100.0 + size.bits / 8.0)
+}
+
+/// About how many different records there are among so many shots.
+fn distinct_records(bits: f64, shots: f64) -> f64 {
+    // The number of bits varies between circuits, which makes the mean of 2^bits larger.
+    shots.min(libm::exp2(1.1 * bits))
+}
+
+/// The sum over a task's depths of a cost that depends on the share of the deepest window reached.
+fn over_depths(size: TaskSize, cost: impl Fn(f64) -> f64) -> f64 {
+    let samples = size.depths.clamp(1, 16);
+    let sum: f64 = (1..=samples).map(|sample| cost(sample as f64 / samples as f64)).sum();
+    sum * size.depths as f64 / samples as f64
+}
+
+#[cfg(not(feature = "neural"))]
+mod decoding {
+    use crate::{
+        error::{Error, Result},
+        learn::{Decoded, Decoder, DeviceChoice, Task},
+        pace::Pace,
+    };
+
+    pub async fn decode(_: &dyn Decoder, _: DeviceChoice, _: &[Task], _: &Pace<'_>) -> Result<Decoded> {
+        let message = "decoder must be none or parity: this entlab was built without its neural networks.";
+        Err(Error::in_setting("decoder", message))
+    }
+}

@@ -1,0 +1,258 @@
+//! Decodes a batch of tasks depth by depth, training together the networks that have the same shape.
+
+use super::{
+    examples::{Distinct, Input, examples},
+    fitting::{Fitting, Network, Pupil, untrained},
+    training::{Processor, Recipe, Trainer, Weights, join, pick},
+};
+use crate::{
+    circuit::Place,
+    error::Result,
+    learn::{Calibration, Decoded, DeviceChoice, Prediction, Stage, Task},
+    limits::WORKER_BYTES,
+    pace::Pace,
+    shots::Shots,
+};
+use std::{ops::Range, rc::Rc};
+
+/// Validation takes one shot in so many.
+const VALIDATION_SHARE: usize = 10;
+
+/// More validation shots than this, per axis, would slow the reviews and not change when to stop.
+const MOST_REVIEW_SHOTS: usize = 4_096;
+
+/// A Clifford circuit's key is the same at every later depth, so a network that makes no mistake in this many
+/// validation shots is not trained again.
+const CONVINCING_SHOTS: usize = 24;
+
+/// On the CPU, networks share a step until it has this many multiplications. Past that, the saving in
+/// dispatches is less than the cost of leaving the cache.
+const CPU_STEP_MULTIPLICATIONS: f64 = 2e6;
+
+/// What sets one neural decoder apart from another.
+pub trait Design {
+    fn name(&self) -> &'static str;
+
+    /// Whether one network serves all axes and goes on from depth to depth, or each gets a new one.
+    fn is_joint(&self) -> bool;
+
+    fn network(&self, batch: &[Task], task: &Task, depth: usize) -> Rc<dyn Network>;
+
+    /// Where a measurement enters the network. `rank` counts those that came into the window before it.
+    fn input_row(&self, task: &Task, depth: usize, rank: usize, place: Place) -> usize;
+
+    /// For an epoch of so many steps.
+    fn recipe(&self, epoch: usize) -> Recipe;
+
+    /// What a report must say of this network.
+    fn note(&self, _task: &Task, _depth: usize) -> Option<String> {
+        None
+    }
+}
+
+/// A task's shots, split by use.
+struct Split<'a> {
+    task: &'a Task,
+    training: Vec<Shots>,
+    validation: Vec<Shots>,
+    /// What early stopping looks at: the training shots, for an axis with too few to spare any.
+    review: Vec<Shots>,
+    /// Measurements by the first depth at which they may be read.
+    arrivals: Vec<(usize, usize)>,
+}
+
+impl<'a> Split<'a> {
+    fn new(task: &'a Task) -> Self {
+        let arrival = |(measurement, &place)| (task.window.first_depth(place), measurement);
+        let mut arrivals: Vec<_> = task.places().iter().enumerate().map(arrival).collect();
+        arrivals.sort_unstable();
+        let mut split =
+            Self { task, training: Vec::new(), validation: Vec::new(), review: Vec::new(), arrivals };
+        for shots in task.training.iter().filter(|shots| shots.count() > 0) {
+            let spared = shots.count() / VALIDATION_SHARE;
+            split.validation.push(shots.slice(0..spared));
+            split
+                .review
+                .push(shots.slice(0..if spared > 0 { spared.min(MOST_REVIEW_SHOTS) } else { shots.count() }));
+            split.training.push(shots.slice(spared..shots.count()));
+        }
+        split
+    }
+
+    fn bits(&self, depth: usize) -> usize {
+        self.arrivals.partition_point(|&(first, _)| first <= depth)
+    }
+
+    /// Whether `depth` has measurements that the last stage lacked. Even with none, a task gets one stage.
+    fn has_news(&self, depth: usize, last: Option<&Stage>) -> bool {
+        let is_due = !self.training.is_empty() && self.task.depths.binary_search(&depth).is_ok();
+        is_due
+            && match last {
+                Some(stage) => self.bits(depth) > self.bits(stage.depth),
+                None => self.bits(depth) > 0 || self.task.depths.last() == Some(&depth),
+            }
+    }
+}
+
+/// What is known of a task so far.
+#[derive(Default)]
+struct Progress {
+    stages: Vec<Stage>,
+    is_solved: bool,
+    /// A joint network, to go on from.
+    weights: Option<Weights>,
+    /// At the depth in hand: a vector for each shot of each validation set, and then of each query.
+    vectors: Vec<Vec<[f32; 3]>>,
+}
+
+impl Progress {
+    fn close_stage(&mut self, split: &Split, depth: usize) {
+        let mut on_validation: Vec<_> = self.vectors.drain(..).map(Prediction::Bloch).collect();
+        let predictions = on_validation.split_off(split.validation.len());
+        let is_flawless = |(prediction, shots): (&Prediction, &Shots)| {
+            shots.count() >= CONVINCING_SHOTS && prediction.correct(shots) == shots.count()
+        };
+        self.is_solved =
+            split.task.noiseless_clifford && on_validation.iter().zip(&split.validation).any(is_flawless);
+        let calibration = Calibration::fit(&on_validation, &split.validation);
+        self.stages.push(Stage { depth, predictions, calibration, keys: Default::default() });
+    }
+}
+
+/// One network to train.
+struct Job {
+    task: usize,
+    /// Which of the task's sets of shots it learns from.
+    sets: Range<usize>,
+    network: Rc<dyn Network>,
+}
+
+struct Session<'a> {
+    design: &'a dyn Design,
+    splits: &'a [Split<'a>],
+    trainer: Trainer<'a>,
+    progress: Vec<Progress>,
+}
+
+pub async fn decode(
+    design: &dyn Design,
+    device: DeviceChoice,
+    tasks: &[Task],
+    pace: &Pace<'_>,
+) -> Result<Decoded> {
+    let mut depths: Vec<usize> = tasks.iter().flat_map(|task| task.depths.clone()).collect();
+    depths.sort_unstable();
+    depths.dedup();
+    let Some(&deepest) = depths.last() else {
+        return Ok(Decoded { stages: vec![Vec::new(); tasks.len()], notes: Vec::new() });
+    };
+    let largest = design.network(tasks, &tasks[0], deepest);
+    let networks = tasks.len() * if design.is_joint() { 1 } else { tasks[0].training.len() };
+    let processor =
+        Processor::open(device, (networks * largest.batch()) as f64 * largest.multiplications()).await?;
+
+    let splits: Vec<_> = tasks.iter().map(Split::new).collect();
+    let progress = tasks.iter().map(|_| Progress::default()).collect();
+    let mut session =
+        Session { design, splits: &splits, trainer: Trainer { processor: &processor, pace }, progress };
+    let mut notes = vec![processor.note()];
+    for depth in depths {
+        let is_due = |&task: &usize| {
+            let progress = &session.progress[task];
+            !progress.is_solved && splits[task].has_news(depth, progress.stages.last())
+        };
+        let due: Vec<usize> = (0..tasks.len()).filter(is_due).collect();
+        let mut jobs = Vec::new();
+        for &task in &due {
+            let (network, sets) = (design.network(tasks, &tasks[task], depth), splits[task].training.len());
+            let together = if design.is_joint() { sets } else { 1 };
+            let job = |first| Job { task, sets: first..first + together, network: network.clone() };
+            jobs.extend((0..sets).step_by(together).map(job));
+            notes.extend(design.note(&tasks[task], depth));
+        }
+        session.train_all(jobs, depth).await?;
+        due.into_iter().for_each(|task| session.progress[task].close_stage(&splits[task], depth));
+    }
+    notes.dedup();
+    Ok(Decoded { stages: session.progress.into_iter().map(|progress| progress.stages).collect(), notes })
+}
+
+impl<'a> Session<'a> {
+    async fn pupil(&self, job: &Job, depth: usize) -> Result<Pupil<'a>> {
+        let (split, pace) = (&self.splits[job.task], self.trainer.pace);
+        let task = split.task;
+        let input = |(rank, &(_, measurement)): (usize, &(usize, usize))| Input {
+            measurement,
+            row: self.design.input_row(task, depth, rank, task.places()[measurement]),
+        };
+        let inputs: Vec<_> = split.arrivals[..split.bits(depth)].iter().enumerate().map(input).collect();
+        Ok(Pupil {
+            training: examples(&split.training[job.sets.clone()], &inputs, pace).await?,
+            validation: examples(&split.review[job.sets.clone()], &inputs, pace).await?,
+            inputs,
+            rng: task.seed.child(depth as u64).child(job.sets.start as u64).generator(),
+        })
+    }
+
+    /// A GPU takes as many networks at once as fit. The CPU takes a few with about as many records each.
+    async fn train_all(&mut self, jobs: Vec<Job>, depth: usize) -> Result<()> {
+        let is_gpu = self.trainer.processor.is_gpu();
+        let mut waiting = Vec::new();
+        for job in jobs {
+            let pupil = self.pupil(&job, depth).await?;
+            let size = if is_gpu { 0 } else { pupil.training.len().next_power_of_two() };
+            waiting.push(((job.network.signature(), size), (job, pupil)));
+        }
+        while let Some((kind, (job, _))) = waiting.first() {
+            let (kind, network) = (kind.clone(), &job.network);
+            let room = if is_gpu {
+                WORKER_BYTES / 2.0 / network.bytes()
+            } else {
+                CPU_STEP_MULTIPLICATIONS / (network.multiplications() * kind.1.min(network.batch()) as f64)
+            };
+            let alike = waiting.extract_if(.., |(other, _)| *other == kind).take((room as usize).max(1));
+            let (jobs, pupils): (Vec<_>, _) = alike.map(|(_, member)| member).unzip();
+            self.train_together(&jobs, pupils, depth).await?;
+        }
+        Ok(())
+    }
+
+    async fn train_together(&mut self, jobs: &[Job], mut pupils: Vec<Pupil<'a>>, depth: usize) -> Result<()> {
+        let (network, Trainer { processor, pace }) = (&*jobs[0].network, self.trainer);
+        let start = |(job, pupil): (&Job, &mut Pupil)| {
+            let earlier = self.progress[job.task].weights.take();
+            earlier.unwrap_or_else(|| untrained(network, processor, &mut pupil.rng))
+        };
+        let start = join(&jobs.iter().zip(&mut pupils).map(start).collect::<Vec<_>>());
+        let mut fitting = Fitting::new(network, processor, pupils, network.batch());
+        let (label, recipe) =
+            (format!("{} at t = {depth}", self.design.name()), self.design.recipe(fitting.epoch()));
+        let weights = self.trainer.train(&label, &mut fitting, start, &recipe).await?.weights;
+
+        let mut asked = Vec::new();
+        for (job, pupil) in jobs.iter().zip(&fitting.pupils) {
+            let split = &self.splits[job.task];
+            let sets: Vec<_> =
+                split.validation.iter().map(|shots| &shots.records).chain(&split.task.queries).collect();
+            asked.push(Distinct::new(&sets, &pupil.inputs, pace).await?);
+        }
+        let records: Vec<_> = asked.iter().map(|distinct| &distinct.records[..]).collect();
+        let answers = fitting.predict(&weights, &records, self.trainer).await?;
+        for (member, job) in jobs.iter().enumerate() {
+            let (progress, places) = (&mut self.progress[job.task], &asked[member].places);
+            progress.weights = self.design.is_joint().then(|| pick(&weights, &[member]));
+            progress.vectors.resize(places.len(), Vec::new());
+            for (vectors, places) in progress.vectors.iter_mut().zip(places) {
+                vectors.resize(places.len(), [0.0; 3]);
+                for axis in
+                    self.splits[job.task].training[job.sets.clone()].iter().map(|set| set.axis as usize)
+                {
+                    for (vector, &place) in vectors.iter_mut().zip(places) {
+                        vector[axis] = answers[member][place as usize][axis];
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+//! The `mlp` decoder: one small network for all three axes, on the measured bits alone. Each depth starts
+//! from the network of the depth before.
+
+#[cfg(feature = "neural")]
+mod network;
+
+#[cfg(feature = "neural")]
+pub(super) use network::Perceptron;
+
+use super::{distinct_records, example_bytes, over_depths};
+use crate::{
+    error::Result,
+    learn::{Cost, Decoded, Decoder, DeviceChoice, Task, TaskSize},
+    pace::{Pace, Pending},
+};
+
+const WIDTH: usize = 64;
+const BATCH: usize = 256;
+
+pub struct Mlp(pub DeviceChoice);
+
+impl Decoder for Mlp {
+    fn decode<'a>(&'a self, tasks: &'a [Task], pace: &'a Pace) -> Pending<'a, Result<Decoded>> {
+        Box::pin(super::decoding::decode(self, self.0, tasks, pace))
+    }
+
+    fn auto_shots(&self, _bits: usize, _noiseless_clifford: bool) -> usize {
+        5_000
+    }
+
+    fn cost(&self, size: TaskSize) -> Cost {
+        let weights = WIDTH as f64 * (size.bits + WIDTH as f64);
+        let seconds = over_depths(size, |share| {
+            let records = distinct_records(size.bits * share, size.axes as f64 * size.shots);
+            let step = 1e-4 + (1.5e-6 + 2.5e-10 * weights) * records.min(BATCH as f64);
+            step * (80.0 + 12.0 * records / BATCH as f64)
+        });
+        Cost { seconds, bytes: 24.0 * weights + 16.0 * size.bits * BATCH as f64 + example_bytes(size) }
+    }
+
+    fn batch(&self, size: TaskSize) -> usize {
+        let cost = self.cost(size);
+        ((20.0 / cost.seconds).min(2e8 / cost.bytes) as usize).clamp(1, 10)
+    }
+
+    fn is_neural(&self) -> bool {
+        true
+    }
+}

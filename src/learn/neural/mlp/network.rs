@@ -1,0 +1,103 @@
+//! The `mlp` in burn.
+
+use super::{BATCH, Mlp, WIDTH};
+use crate::{
+    circuit::{Generator, Place},
+    learn::{
+        Task,
+        neural::{
+            decoding::Design,
+            fitting::{Dropout, Matrix, Network},
+            training::{Recipe, dense},
+        },
+    },
+};
+use burn::tensor::{Tensor, activation::silu};
+use std::rc::Rc;
+
+impl Design for Mlp {
+    fn name(&self) -> &'static str {
+        "mlp"
+    }
+
+    fn is_joint(&self) -> bool {
+        true
+    }
+
+    /// The same at every depth and for the whole batch: inputs that a circuit lacks stay at zero.
+    fn network(&self, batch: &[Task], _task: &Task, _depth: usize) -> Rc<dyn Network> {
+        let bits = |task: &Task| {
+            let deepest = task.depths.last().copied().unwrap_or(0);
+            task.places().iter().filter(|&&place| task.window.first_depth(place) <= deepest).count()
+        };
+        let inputs = batch.iter().map(bits).max().unwrap_or(0).max(1);
+        Rc::new(Perceptron { widths: vec![inputs, WIDTH, WIDTH, 3], activation: silu })
+    }
+
+    fn input_row(&self, _task: &Task, _depth: usize, rank: usize, _place: Place) -> usize {
+        rank
+    }
+
+    fn recipe(&self, epoch: usize) -> Recipe {
+        let review_every = epoch.clamp(10, 200);
+        Recipe {
+            steps: (100 * epoch).max(600),
+            rate: |_| 0.02,
+            weight_decay: 0.1,
+            averaging: review_every,
+            review_every,
+            patience: 4,
+            least_gain: 0.0003,
+            goal: 0.002,
+        }
+    }
+}
+
+/// Dense layers, whose output is squeezed into the Bloch ball.
+pub struct Perceptron {
+    /// From the inputs to the outputs.
+    pub widths: Vec<usize>,
+    pub activation: fn(Tensor<3>) -> Tensor<3>,
+}
+
+impl Network for Perceptron {
+    fn inputs(&self) -> usize {
+        self.widths[0]
+    }
+
+    fn outputs(&self) -> usize {
+        self.widths[self.widths.len() - 1]
+    }
+
+    fn batch(&self) -> usize {
+        BATCH
+    }
+
+    fn multiplications(&self) -> f64 {
+        self.widths.windows(2).map(|pair| pair[0] as f64 * pair[1] as f64).sum()
+    }
+
+    fn bytes(&self) -> f64 {
+        24.0 * (self.multiplications() + (BATCH * self.widths.iter().sum::<usize>()) as f64)
+    }
+
+    fn signature(&self) -> Vec<usize> {
+        self.widths.clone()
+    }
+
+    fn start(&self, rng: &mut Generator) -> Vec<Matrix> {
+        let layer = |(index, pair): (usize, &[usize])| {
+            let bound = if index == 0 { 0.1 } else { (3.0 / pair[0] as f32).sqrt() };
+            Matrix::layer([pair[1], pair[0]], bound, rng)
+        };
+        self.widths.windows(2).enumerate().flat_map(layer).collect()
+    }
+
+    fn forward(&self, weights: &[Tensor<3>], input: Tensor<3>, _dropout: &mut Dropout) -> Tensor<3> {
+        let (hidden, last) = weights.split_at(weights.len() - 2);
+        let trunk = hidden.chunks(2).fold(input, |values, layer| (self.activation)(dense(layer, values)));
+        let vector = dense(last, trunk);
+        let scale = ((vector.clone() * vector.clone()).sum_dim(1) + 1.0).sqrt();
+        vector / scale
+    }
+}
