@@ -11,6 +11,8 @@ pub struct Crossing {
     pub sizes: [f64; 2],
     /// Nothing unless the curves are clearly apart on both sides, in opposite orders.
     pub at: Option<Estimate>,
+    /// Whether they change order at all, if only within their errors.
+    pub changes_order: bool,
 }
 
 /// The curve of each size, from samples in order of size and then of x.
@@ -37,9 +39,10 @@ pub fn crossings(samples: &[Sample]) -> Vec<Crossing> {
     if let [smallest, _, .., largest] = curves[..] {
         pairs.push([smallest, largest]);
     }
-    let cross = |[small, large]: [&[Sample]; 2]| Crossing {
-        sizes: [small[0].size, large[0].size],
-        at: zero(&gaps(small, large)),
+    let cross = |[small, large]: [&[Sample]; 2]| {
+        let gaps = gaps(small, large);
+        let changes_order = gaps.iter().any(|gap| gap.y < 0.0) && gaps.iter().any(|gap| gap.y > 0.0);
+        Crossing { sizes: [small[0].size, large[0].size], at: zero(&gaps), changes_order }
     };
     pairs.into_iter().map(cross).collect()
 }

@@ -43,11 +43,13 @@ impl Analysis {
         let crossings = crossings(&ansatz.method.rescale(&samples, scaling));
         // With a power of L in front, a peak's curves may touch and not cross.
         let must_cross = ansatz.method == Method::Paper || ansatz.y_exponent == [0.0; 2];
+        // The paper accepts an approximate crossing.
+        let crosses = |crossing: &Crossing| {
+            crossing.at.is_some() || ansatz.method == Method::Paper && crossing.changes_order
+        };
         let verdict = match &fit {
             None => Verdict::TooFewPoints,
-            Some(_) if must_cross && crossings.iter().all(|crossing| crossing.at.is_none()) => {
-                Verdict::NoCrossing
-            }
+            Some(_) if must_cross && !crossings.iter().any(crosses) => Verdict::NoCrossing,
             Some(fit) => fit.on_edge().map_or(Verdict::Sound, Verdict::OnEdge),
         };
         Self { samples, crossings, fit, verdict, ansatz, has_errors: least_error.is_some() }
@@ -90,6 +92,11 @@ impl Analysis {
                 let message = "There is no fit: the curves do not cross by more than their errors. Try a wider \
                                range of p, or more data.";
                 ("no-crossing", Some(message.into()))
+            }
+            _ if self.ansatz.method == Method::Paper
+                && self.crossings.iter().all(|pair| pair.at.is_none()) =>
+            {
+                ("ok", Some("The curves change order only within their errors, so the fit is weak.".into()))
             }
             _ => {
                 let limit = POOR_FIT + 3.0 * (2.0 / fit.degrees_of_freedom() as f64).sqrt();
@@ -144,7 +151,7 @@ impl Analysis {
                 row! { "L" => size, "p" => sample.x, "y" => sample.y, "y_err" => error, "fitted" => fitted };
             report.push(&table, row);
         }
-        for Crossing { sizes, at } in &self.crossings {
+        for Crossing { sizes, at, .. } in &self.crossings {
             let mut row = row! { "L_small" => sizes[0], "L_large" => sizes[1] };
             Estimate::write(*at, &mut row, "p");
             if !self.has_errors {
