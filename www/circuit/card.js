@@ -1,0 +1,123 @@
+// The circuit view as a figure: with a choice of circuit, its data as tables, and downloads.
+
+import { onDesk } from "../engine/pool.js";
+import { download, h } from "../ui/dom.js";
+import { asPng } from "../ui/figure.js";
+import { notice } from "../ui/screen.js";
+import { dataTable } from "../ui/table.js";
+import { formatEstimate } from "../ui/text.js";
+import { signOfBit } from "./model.js";
+import { standaloneSvg } from "./picture.js";
+import { circuitView } from "./view.js";
+
+/** @import { Report } from "../engine/types.js" */
+
+/** A button that shows and hides a panel. @param {string} label @param {HTMLElement} panel @param {() => void} onToggle */
+function disclosure(label, panel, onToggle) {
+  const button = h("button", { class: "quiet", "aria-expanded": false }, label);
+  panel.hidden = true;
+  button.onclick = () => {
+    panel.hidden = !panel.hidden;
+    button.ariaExpanded = String(!panel.hidden);
+    onToggle();
+  };
+  return button;
+}
+
+/** @param {import("./view.js").Options} options */
+export function circuitCard(options) {
+  const view = circuitView(options);
+  /** @type {Report | undefined} */
+  let shown;
+
+  const choice = h("select", { onchange: () => shown && show(shown) });
+  const chooser = h("label", { hidden: true }, "Circuit ", choice);
+  const score = h("p", { class: "circuit-score", hidden: true });
+  const tables = h("div", { class: "columns" });
+  const files = h("div", { class: "row" });
+  const filesButton = disclosure("Stim and QASM", files, listFiles);
+  const picture = () => standaloneSvg(view.diagram);
+  /** @param {string} format @param {() => string | Promise<Blob>} content */
+  const saveButton = (format, content) => {
+    const onclick = async () => download(`circuit.${format.toLowerCase()}`, await content());
+    return h("button", { class: "quiet", "aria-label": `Download ${format}`, onclick }, format);
+  };
+  const tools = h(
+    "div",
+    { class: "figure-tools" },
+    disclosure("Table", tables, fillTables),
+    saveButton("SVG", picture),
+    saveButton("PNG", () => asPng(picture())),
+    !options.hideKey && filesButton,
+  );
+  const element = h(
+    "section",
+    { class: "card stack", "aria-label": "The circuit", hidden: true },
+    h("header", { class: "circuit-header" }, h("h2", {}, "One circuit, shot by shot"), chooser, tools),
+    files,
+    view.element,
+    score,
+    tables,
+  );
+
+  function fillTables() {
+    const { circuit, shot } = view;
+    if (tables.hidden || !circuit || !shot) return;
+    const outcomes = circuit.measurements.map(({ t, site, key }, at) => ({
+      step: t,
+      qubit: site,
+      outcome: signOfBit(shot.record[at]),
+      ...(options.hideKey || circuit.isHaar ? {} : { key: key ? "yes" : "no" }),
+    }));
+    const path = shot.path.map(({ t, x, y, z, entropy }) => ({ step: t, x, y, z, entropy }));
+    tables.replaceChildren(
+      dataTable(outcomes, { caption: "Measurements" }),
+      dataTable(path, { caption: "The reference's Bloch vector" }),
+    );
+  }
+
+  async function listFiles() {
+    const report = shown;
+    if (files.hidden || !report) return;
+    files.replaceChildren("Writing…");
+    const buttons = await onDesk("studyFiles", [report.link]).then(
+      (/** @type {import("../engine/types.js").DataFile[]} */ written) =>
+        written.map(({ name, bytes }) =>
+          h("button", { class: "quiet", onclick: () => download(name, bytes) }, name),
+        ),
+      (error) => [notice(error.message, "error")],
+    );
+    if (report === shown) files.replaceChildren(...buttons);
+  }
+
+  /** @param {Report} report */
+  function show(report) {
+    const circuits = report.tables.circuit ?? [];
+    if (circuits.length === 0) return;
+    const wanted = Number(choice.value);
+    const index = circuits.some(({ circuit }) => circuit === wanted) ? wanted : circuits[0].circuit;
+    if (report !== shown) {
+      if (!files.hidden) filesButton.click();
+      choice.replaceChildren(
+        ...circuits.map(({ circuit, L, p }) =>
+          h("option", { value: circuit }, `${circuit + 1}: L = ${L}, p = ${p}`),
+        ),
+      );
+      choice.value = String(index);
+    }
+    shown = report;
+    element.hidden = false;
+    chooser.hidden = circuits.length === 1;
+    view.show(report, index);
+
+    const scores = (report.tables.score ?? []).filter(({ circuit }) => circuit === index);
+    score.hidden = scores.length === 0;
+    const accuracies = scores.map(
+      ({ axis, accuracy, accuracy_err }) => `${axis}: ${formatEstimate(accuracy, accuracy_err)}`,
+    );
+    score.textContent = `The decoder's accuracy on shots that it has not seen (0.5 is guessing). ${accuracies.join("; ")}.`;
+  }
+
+  view.element.addEventListener("draw", fillTables);
+  return { element, show, picture };
+}

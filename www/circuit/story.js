@@ -1,0 +1,117 @@
+// What the diagram shows, in words, and Eq. 10 worked out for one shot.
+
+import { h } from "../ui/dom.js";
+import { rich } from "../ui/text.js";
+import { finalSign, signOfBit, signText, stateAt } from "./model.js";
+
+/** @import { Circuit, Shot } from "./model.js" */
+
+const MOST_FACTORS = 14;
+
+/** @param {number} count @param {string} noun */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * The reference's state after a step.
+ * @param {Circuit} circuit
+ * @param {Shot} shot
+ * @param {number} step
+ */
+export function stateInWords(circuit, shot, step) {
+  const { purification, depth, site } = circuit;
+  if (step === 0) {
+    return `**Entangled.** The reference R shares a Bell pair with qubit ${site}, so it has no direction of its own.`;
+  }
+  if (circuit.isHaar) {
+    const { vector, entropy } = stateAt(shot, step);
+    const length = Math.hypot(...vector).toFixed(2);
+    const headline = entropy < 0.005 ? "Pure" : entropy > 0.995 ? "Still mixed" : "Partly purified";
+    return `**${headline}.** The arrow has length ${length}, and the entropy is ${entropy.toFixed(2)} bits.`;
+  }
+  if (purification && purification.time <= step) {
+    const direction = `${finalSign(shot, purification.axis) > 0 ? "+" : "−"}${purification.axis}`;
+    return `**Pure since step ${purification.time}.** In this shot the reference points along ${direction}.`;
+  }
+  const made = circuit.starts[step + 1];
+  const sofar =
+    made === 0
+      ? "Nothing has been measured"
+      : `The ${counted(made, "outcome")} so far ${made === 1 ? "says" : "say"} nothing about it`;
+  return `**Still mixed.** ${sofar}${step === depth ? ". Try more steps or a higher rate." : "."}`;
+}
+
+/** @param {string} kind @param {string} value @param {string} note */
+function chip(kind, value, note) {
+  return h("span", { class: `factor ${kind}` }, h("b", {}, value), h("small", {}, rich(note)));
+}
+
+/** @param {number} sign */
+const signClass = (sign) => (sign > 0 ? "plus" : "minus");
+
+/**
+ * What the shot's last measurement, of the reference itself, says about the prediction.
+ * @param {Shot} shot
+ * @param {string} axis
+ * @param {number} predicted
+ */
+function verdict(shot, axis, predicted) {
+  const found = signOfBit(shot.label);
+  const reading = `Measuring R along ${shot.axis} gave ${signText(found)}`;
+  if (shot.axis !== axis) return `${reading}: a coin toss, since it points along ${axis}.`;
+  return found === predicted ? `${reading}, as predicted.` : `${reading}: noise has spoiled the prediction.`;
+}
+
+/**
+ * @param {Circuit} circuit
+ * @param {Shot} shot
+ * @param {number} step
+ * @returns {HTMLElement[]}
+ */
+export function keyEquation(circuit, shot, step) {
+  const { purification, keys, measurements } = circuit;
+  if (!purification) {
+    const reason = circuit.isHaar
+      ? "With Haar gates there is no key: each outcome nudges the arrow, and no product of them fixes it. The dots are the other shots."
+      : "This circuit has no key measurements, because its reference never purifies.";
+    return [h("p", { class: "muted" }, reason)];
+  }
+
+  const signs = keys.map((at) => signOfBit(shot.record[at]));
+  /** @param {number[]} factors */
+  const product = (factors) => factors.reduce((all, sign) => all * sign, 1);
+  /** @param {number} sign @param {number} time When it becomes known. @param {string} note */
+  const factor = (sign, time, note) =>
+    time > step ? chip("unknown", "?", note) : chip(signClass(sign), signText(sign), note);
+
+  const spelled = keys.length > MOST_FACTORS ? MOST_FACTORS - 1 : keys.length;
+  const factors = keys.slice(0, spelled).map((at, index) => {
+    const { t, site } = measurements[at];
+    return factor(signs[index], t, `t${t} q${site}`);
+  });
+  if (spelled < keys.length)
+    factors.push(factor(product(signs.slice(spelled)), purification.time, `${keys.length - spelled} more`));
+
+  const predicted = purification.constant * product(signs);
+  const operator = (/** @type {string} */ sign) => h("span", { class: "operator" }, sign);
+  const rule =
+    `The ${keys.length === 1 ? "ringed **key measurement**" : `product of the ${keys.length} ringed **key measurements**`}, ` +
+    `times a constant $c$, gives the reference's sign along ${purification.axis} in every shot (Eq. 10).`;
+  return [
+    h("p", {}, rich(rule)),
+    h(
+      "p",
+      { class: "circuit-product" },
+      chip("constant", signText(purification.constant), "$c$"),
+      factors.flatMap((known) => [operator("×"), known]),
+      operator("="),
+      factor(predicted, purification.time, `R along ${purification.axis}`),
+    ),
+    h(
+      "p",
+      { class: "muted" },
+      step === circuit.depth
+        ? verdict(shot, purification.axis, predicted)
+        : "R is measured after the last step.",
+    ),
+  ];
+}

@@ -1,0 +1,49 @@
+// The Circuit screen: one circuit and its trajectories (Fig. 1).
+
+import { circuitCard } from "../circuit/card.js";
+import { Experiment } from "../ui/experiment.js";
+import { explainer, glossary, heading } from "../ui/screen.js";
+
+/**
+ * @param {HTMLElement} root
+ * @param {import("../ui/address.js").Route} route
+ */
+export function mount(root, route) {
+  const card = circuitCard({
+    signal: route.signal,
+    onNewCircuit: () => experiment.set({ seed: (experiment.summary?.settings.seed ?? 0) + 1 }),
+  });
+  const experiment = new Experiment({
+    study: "circuit",
+    route,
+    main: ["p", "L", "T", "gates"],
+    onReport: card.show,
+  });
+  experiment.above.append(card.element);
+  root.append(
+    heading(
+      "Which measurements give the reference away?",
+      "The reference qubit R is entangled with one qubit of a ring, and then left alone. Gates spread that " +
+        "entanglement and measurements hunt for it. When they find it, R has a definite direction.",
+    ),
+    experiment.element,
+    explainer(
+      "What to look for",
+      "Press **Next shot**. The gates and the measured places stay, the outcomes change, and the arrow flips with " +
+        "the product of the key measurements. A decoder must find that rule from outcomes alone.",
+      "Lower $p$ and the reference stays mixed for longer: the gates hide it faster than measurements find it. " +
+        "Moving a slider extends the same circuit, and **New circuit** draws another.",
+      "The qubits form a ring, so a gate cut by the top edge goes on at the bottom. Key measurements can lie outside " +
+        "the light cone, because the qubits there are entangled with those inside.",
+    ),
+    glossary({
+      Shot: "One run of the circuit. Its outcomes, in order, are its record.",
+      "Bloch vector": "A qubit's state as an arrow: of length 1 when pure, and 0 when fully mixed.",
+      Purification: "The moment when the outcomes so far fix the reference's state.",
+      "Key measurements":
+        "Those whose product gives the reference's sign. Without any one of them, the rest say nothing.",
+      "Light cone": "The gates that a signal from the Bell-paired qubit could have reached.",
+      "Light-cone box": "The rectangle around the cone, which is all that the paper's network reads.",
+    }),
+  );
+}
