@@ -1,0 +1,44 @@
+// Installs the service worker, and says when the lab will work without a network.
+
+/** A built site keeps its files in www/RELEASE/. A checkout has no release, and nothing of it is kept. */
+const release = /\/www\/([0-9a-f]{12})\/offline\/status\.js$/.exec(import.meta.url)?.[1];
+const site = new URL("../../../", import.meta.url).href;
+
+/** Resolves once it is in charge, or has failed. @param {ServiceWorker | null} worker */
+function settled(worker) {
+  return new Promise((resolve) => {
+    const check = () => (!worker || ["activated", "redundant"].includes(worker.state)) && resolve(undefined);
+    worker?.addEventListener("statechange", check);
+    check();
+  });
+}
+
+function isKept() {
+  return caches.match(`${site}index.html`, { cacheName: `entlab ${site} ${release}` });
+}
+
+async function keep() {
+  const registration = await navigator.serviceWorker.register(`${site}service-worker.js`);
+  if (!registration.installing && !(await isKept())) await registration.update();
+  await settled(registration.installing ?? registration.waiting ?? registration.active);
+  registration.active?.postMessage(release);
+  return Boolean(registration.active && (await isKept()));
+}
+
+/** @param {HTMLElement} element */
+export async function showOfflineStatus(element) {
+  if (!release) return;
+  if (!navigator.serviceWorker) {
+    element.textContent = isSecureContext
+      ? "This window cannot keep the lab for use offline. Private windows often cannot."
+      : "Working offline needs an https:// address.";
+    return;
+  }
+  element.textContent = "Saving the lab for use offline…";
+  if (await keep().catch(() => false)) {
+    element.textContent = "Ready to work offline";
+    return;
+  }
+  element.textContent = "Not saved for use offline: the connection failed, or storage is full or blocked.";
+  addEventListener("online", () => showOfflineStatus(element), { once: true });
+}
