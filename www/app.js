@@ -1,6 +1,6 @@
 // The page's shell: it shows the screen that the address names.
 
-import { describe } from "./lab.js";
+import { describe, preloadNetworks } from "./lab.js";
 import { arrive, offerToExperiment, onNavigate, readRoute } from "./ui/address.js";
 import { h } from "./ui/dom.js";
 import { heading, notice } from "./ui/screen.js";
@@ -8,6 +8,8 @@ import { SCREENS } from "./ui/screens.js";
 import { connectThemeButton } from "./ui/theme.js";
 
 /** @import { Arrival } from "./ui/address.js" */
+
+const IDLE_MS = 3000;
 
 // The script is added by boot.js, so it may start before the document ends.
 if (document.readyState === "loading") {
@@ -81,9 +83,22 @@ async function show(arrival = {}) {
   }
 }
 
+/** Fetches what is needed later: once the first result is drawn, or soon on a screen that has none. */
+async function prepareForLater() {
+  await new Promise((resolve) => {
+    stage.addEventListener("drawn", resolve, { once: true });
+    setTimeout(resolve, IDLE_MS);
+  });
+  // A run that needs the networks fetches them again, and reports a failure then.
+  await preloadNetworks().catch(() => {});
+  const { showOfflineStatus } = await import("./offline/status.js");
+  await showOfflineStatus(find("#offline"));
+}
+
 find("#skip").onclick = () => find("main").focus();
 connectThemeButton(find("#theme"));
 // Starts the engine while the screen's scripts are on their way. The screen reports any failure.
 describe().catch(() => {});
 onNavigate(show);
-void show();
+await show();
+prepareForLater().catch(() => {});

@@ -1,4 +1,4 @@
-// A classic script in old syntax, so that it runs where the lab cannot, and can say what is missing.
+// A classic script, so that it runs where the lab cannot, and can say what is missing.
 
 (function () {
   /** The smallest module that uses a SIMD instruction. */
@@ -52,13 +52,14 @@
     document.head.appendChild(Object.assign(document.createElement(tag), properties));
   }
 
-  // Before the first paint, so that a chosen theme does not flash. ui/theme.js stores it.
+  // Before the first paint, so that the wrong theme does not flash. ui/theme.js takes over from here.
+  var theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   try {
-    var theme = JSON.parse(localStorage.getItem("entlab:theme") || "null");
-    if (theme) document.documentElement.setAttribute("data-theme", theme);
+    theme = JSON.parse(localStorage.getItem("entlab:theme") || "null") || theme;
   } catch {
     // Blocked storage costs only the choice of theme.
   }
+  document.documentElement.setAttribute("data-theme", theme);
 
   if (obstacle()) return say(obstacle(), true);
   if (!window.isSecureContext) {
@@ -67,15 +68,16 @@
       false,
     );
   }
+  var folder = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
   addToHead("link", {
     rel: "preload",
     as: "fetch",
     crossOrigin: "anonymous",
-    href: "www/pkg/core/entlab_bg.wasm",
+    href: folder + "pkg/core/entlab_bg.wasm",
   });
   addToHead("script", {
     type: "module",
-    src: "www/app.js",
+    src: folder + "app.js",
     onerror: say.bind(null, "Part of the lab did not load. Check the connection, and reload the page.", true),
   });
 })();

@@ -1,5 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import { readFile } from "node:fs/promises";
 
 export { expect };
 
@@ -54,4 +55,27 @@ export async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect(serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join("\n")}`)).toEqual([]);
+}
+
+/** The settings in the address, once it holds those of the report on show. */
+export async function address(page) {
+  await settled(page);
+  const link = await page.locator(".experiment").first().getAttribute("data-link");
+  const pairs = (text) => Object.fromEntries(new URLSearchParams(text));
+  const { len, ...shown } = pairs(link);
+  const inAddress = () => pairs(new URL(page.url()).hash.slice(1));
+  await expect.poll(inAddress, `the address of a report whose link is ${len} long`).toMatchObject(shown);
+  return inAddress();
+}
+
+/** Clicks a button that downloads a file, and returns the file's bytes. */
+export async function downloadFrom(button) {
+  const [download] = await Promise.all([button.page().waitForEvent("download"), button.click()]);
+  return readFile(await download.path());
+}
+
+/** Runs settings through www/lab.js. */
+export function runInPage(page, settings, options = {}) {
+  const run = async ([settings, options]) => (await import("/www/lab.js")).run(settings, options);
+  return page.evaluate(run, [settings, options]);
 }

@@ -103,7 +103,6 @@ function textBox(field, span, onChange) {
     id: uniqueId(),
     type: "text",
     name: field.name,
-    class: field.list || field.kind === "text" ? "long" : null,
     title: field.list ? `${field.range}, or several with commas` : field.range,
     autocomplete: "off",
     autocapitalize: "off",
@@ -113,7 +112,7 @@ function textBox(field, span, onChange) {
   const rail = span && sliders(field, span, onChange);
   const show = (/** @type {string} */ text) => {
     box.value = field.list ? text.replaceAll(/, */g, ", ") : text;
-    box.classList.toggle("longest", box.value.length > 15);
+    box.classList.toggle("long", field.kind === "text" || box.value.length > 16);
     rail?.show(text);
   };
   return { parts: [h("label", { for: box.id }, labelOf(field)), box, rail?.element], show };

@@ -41,7 +41,7 @@ export class Results {
         const chosen = report ? await choose(await figures(report), report) : [];
         if (!signal.aborted) await this.#grid.show(chosen);
         this.#placeholder.hidden = Boolean(this.report);
-        this.element.dataset.link = report?.link ?? "";
+        this.element.dispatchEvent(new Event("drawn", { bubbles: true }));
       } catch (/** @type {any} */ error) {
         await this.#grid.show([]);
         this.#placeholder.replaceChildren(

@@ -1,15 +1,18 @@
 // Light or dark: the system's choice, until the user makes one.
 
-import { save } from "./storage.js";
+import { load, save } from "./storage.js";
 
-const system = matchMedia("(prefers-color-scheme: dark)");
+const { dataset } = document.documentElement;
 const changes = new EventTarget();
-const announce = () => changes.dispatchEvent(new Event("change"));
-system.addEventListener("change", announce);
+
+/** @param {boolean} dark */
+function setDark(dark) {
+  dataset.theme = dark ? "dark" : "light";
+  changes.dispatchEvent(new Event("change"));
+}
 
 export function isDark() {
-  const { theme } = document.documentElement.dataset;
-  return theme ? theme === "dark" : system.matches;
+  return dataset.theme === "dark";
 }
 
 /** @param {() => void} listener @param {AbortSignal} [signal] */
@@ -23,9 +26,8 @@ export function connectThemeButton(button) {
   showState();
   onTheme(showState);
   button.onclick = () => {
-    const theme = isDark() ? "light" : "dark";
-    document.documentElement.dataset.theme = theme;
-    save("theme", theme);
-    announce();
+    setDark(!isDark());
+    save("theme", dataset.theme);
   };
+  matchMedia("(prefers-color-scheme: dark)").onchange = ({ matches }) => load("theme") ?? setDark(matches);
 }
