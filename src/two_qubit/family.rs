@@ -63,6 +63,20 @@ impl Family {
         Some(State::pure(&pure).mixed_with(&noise, p))
     }
 
+    /// The member whose parameters are read off a state's expectations, which for a member is itself; nothing for
+    /// `general`.
+    pub fn lookalike(self, state: &State) -> Option<State> {
+        let values = state.expectations();
+        let [xx, xy, zi, zz] = [values[5], values[6], values[12], values[15]];
+        let p = zz.clamp(0.0, 1.0);
+        self.member(if self == Self::G1 {
+            // ⟨XX⟩ = p sin 2θ and ⟨IZ⟩ = cos 2θ.
+            [p, libm::acos(values[3].clamp(-1.0, 1.0)).copysign(xx) / 2.0, 0.0]
+        } else {
+            [p, libm::atan2(libm::hypot(xx, xy), zi), libm::atan2(xy, xx)]
+        })
+    }
+
     /// The p above which its members at this θ are entangled; nothing for `general`.
     pub fn threshold(self, theta: f64) -> Option<f64> {
         match self {

@@ -98,6 +98,11 @@ impl State {
         self.0.iter().map(Complex::norm_sqr).sum()
     }
 
+    /// The trace distance.
+    pub fn distance(&self, other: &Self) -> f64 {
+        eigenvalues(&(self.0 - other.0)).iter().map(|value| value.abs() / 2.0).sum()
+    }
+
     /// ⟨Φ|ρ|Φ⟩.
     pub fn fidelity(&self) -> f64 {
         bell_ket().dotc(&(self.0 * bell_ket())).re

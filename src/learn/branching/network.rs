@@ -1,0 +1,124 @@
+//! The network's one definition. States are columns of 16 Pauli expectations.
+//!
+//! A kernel is its four real Pauli coefficients, so it is Hermitian whatever training does to it. The paper's two
+//! strided convolutions then come to tr(ρ·A⊗B) = Σ A_a B_b ⟨σ_a⊗σ_b⟩; `convolution` has them literally.
+
+use super::{
+    Design, Example, Factor, Head, Observable, Source,
+    array::{Array, Grid},
+};
+use std::array::from_fn;
+
+/// Places in [`Network::arrays`]. The wiring has three constants for each qubit; the whitening and each dense
+/// layer have a matrix and a bias.
+const WIRING: usize = 0;
+const WHITENING: usize = 6;
+const KERNELS: usize = 8;
+const LAYERS: usize = 10;
+
+/// The classes touch, so good logits are large. This spares the weights from growing into them.
+const GAIN: f32 = 8.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network<A = Grid> {
+    pub design: Design,
+    pub(super) arrays: Vec<A>,
+}
+
+fn dense<A: Array>(layer: &[A], input: A) -> A {
+    layer[0].clone().matmul(input).plus(layer[1].clone())
+}
+
+impl<A: Array> Network<A> {
+    /// `[observables, 4]`: each observable's factor on qubit A (0) or B (1).
+    fn factors(&self, qubit: usize) -> A {
+        dense(&self.arrays[WIRING + 3 * qubit..], self.arrays[KERNELS + qubit].clone())
+    }
+
+    /// `[observables, states]`: the expectation values, which are all that the head sees.
+    pub(super) fn measure(&self, states: A) -> A {
+        let [a, b] = from_fn(|qubit| self.factors(qubit).matmul(self.arrays[WIRING + 3 * qubit + 2].clone()));
+        a.times(b).matmul(states)
+    }
+
+    /// `[1, states]`: the log-odds of entanglement.
+    pub(super) fn judge(&self, values: A) -> A {
+        let (hidden, output) = self.arrays[LAYERS..].split_at(self.arrays.len() - LAYERS - 2);
+        let activate = if self.design.head == Head::Square { A::centred_square } else { A::relu };
+        let whitened = dense(&self.arrays[WHITENING..], values);
+        let last = hidden.chunks(2).fold(whitened, |input, layer| activate(dense(layer, input)));
+        dense(output, last).scaled(GAIN)
+    }
+
+    pub(super) fn forward(&self, states: A) -> A {
+        self.judge(self.measure(states))
+    }
+
+    /// Where in `arrays` the part that training changes begins.
+    pub fn first_trained(&self) -> usize {
+        if self.design.source == Source::Learned { KERNELS } else { LAYERS }
+    }
+
+    /// Each `[kernels, 4]`, for qubits A and B.
+    pub fn kernels(&self) -> &[A] {
+        &self.arrays[KERNELS..LAYERS]
+    }
+}
+
+impl Network {
+    /// Wired for `design`, with every weight zero.
+    pub(super) fn blank(design: Design) -> Self {
+        let (outputs, widths) = (design.outputs(), design.widths());
+        let kernels = design.free_kernels().map(|free| free * design.paths);
+        let one_if = |condition: bool| f32::from(u8::from(condition));
+        let mut arrays = Vec::new();
+        for (qubit, &count) in kernels.iter().enumerate() {
+            let kernel = |output: usize| outputs[output].kernels[qubit];
+            // These pick each output's kernel, or add the identity, and spread its coefficients over 4a + b.
+            arrays.extend([
+                Grid::from_fn([widths[0], count], |output, place| one_if(kernel(output) == Some(place))),
+                Grid::from_fn([widths[0], 4], |output, pauli| one_if(kernel(output).is_none() && pauli == 0)),
+                Grid::from_fn([4, 16], |pauli, pair| one_if([pair / 4, pair % 4][qubit] == pauli)),
+            ]);
+        }
+        let layer = |inputs, outputs| [[outputs, inputs], [outputs, 1]].map(Grid::zeros);
+        arrays.extend(layer(widths[0], widths[0]));
+        arrays.extend(kernels.map(|count| Grid::zeros([count, 4])));
+        arrays.extend(widths.windows(2).flat_map(|pair| layer(pair[0], pair[1])));
+        Self { design, arrays }
+    }
+
+    /// The whitening, the kernels, and the dense layers.
+    pub(super) fn parts_mut(&mut self) -> [&mut [Grid]; 3] {
+        let (front, layers) = self.arrays.split_at_mut(LAYERS);
+        let (whitening, kernels) = front[WHITENING..].split_at_mut(KERNELS - WHITENING);
+        [whitening, kernels, layers]
+    }
+
+    /// Every number that the design does not fix.
+    pub(super) fn weights_mut(&mut self) -> Vec<&mut f32> {
+        self.arrays[WHITENING..].iter_mut().flat_map(|array| &mut array.values).collect()
+    }
+
+    pub fn observables(&self) -> Vec<Observable> {
+        let factors = [0, 1].map(|qubit| self.factors(qubit));
+        let factor = |grid: &Grid, row: usize| Factor(from_fn(|pauli| grid.row(row)[pauli].into()));
+        let outputs = self.design.outputs().into_iter().enumerate();
+        outputs
+            .map(|(row, output)| Observable {
+                path: output.path,
+                factors: factors.each_ref().map(|grid| factor(grid, row)),
+            })
+            .collect()
+    }
+
+    /// The log-odds that each state is entangled. There must be at least one.
+    pub fn logits(&self, examples: &[Example]) -> Vec<f32> {
+        self.forward(Example::columns(examples)).values
+    }
+
+    /// The same from measured values: `value(observable, state)`.
+    pub fn logits_of_values(&self, states: usize, value: &mut dyn FnMut(usize, usize) -> f32) -> Vec<f32> {
+        self.judge(Grid::from_fn([self.design.observables(), states], value)).values
+    }
+}

@@ -1,0 +1,195 @@
+//! Product observables, and what it takes to measure them.
+
+use crate::{
+    circuit::Generator,
+    report::Row,
+    row,
+    two_qubit::{Expectations, PAULI_NAMES},
+};
+use rand::RngExt;
+use rand_distr::Binomial;
+
+/// Axes within 1° count as one setting, and a factor this close to the identity needs no axis.
+const ANGLE_TOLERANCE: f64 = std::f64::consts::PI / 180.0;
+
+/// A Hermitian 2×2 matrix, as its coefficients of I, X, Y and Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Factor(pub [f64; 4]);
+
+type Axis = [f64; 3];
+
+fn dot(left: &[f64], right: &[f64]) -> f64 {
+    left.iter().zip(right).map(|(left, right)| left * right).sum()
+}
+
+impl Factor {
+    /// Half the gap between its eigenvalues.
+    fn radius(&self) -> f64 {
+        dot(&self.0[1..], &self.0[1..]).sqrt()
+    }
+
+    /// The Bloch vector of the eigenstate with the larger eigenvalue; Z if they are equal.
+    fn axis(&self) -> Axis {
+        let radius = self.radius();
+        if radius > 0.0 { [1, 2, 3].map(|pauli| self.0[pauli] / radius) } else { [0.0, 0.0, 1.0] }
+    }
+
+    fn needed_axis(&self) -> Option<Axis> {
+        (self.radius() > ANGLE_TOLERANCE * self.0[0].abs()).then(|| self.axis())
+    }
+
+    /// Each eigenvalue with its projector.
+    fn spectrum(&self) -> [(f64, Self); 2] {
+        let [x, y, z] = self.axis();
+        [0.5, -0.5]
+            .map(|half| (self.0[0] + 2.0 * half * self.radius(), Self([0.5, half * x, half * y, half * z])))
+    }
+}
+
+/// A⊗B.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Observable {
+    /// The network's path that measures it, from 0.
+    pub path: usize,
+    pub factors: [Factor; 2],
+}
+
+fn expectation([a, b]: [Factor; 2], state: &Expectations) -> f64 {
+    a.0.iter().zip(state.chunks(4)).map(|(weight, row)| weight * dot(&b.0, row)).sum()
+}
+
+impl Observable {
+    /// tr(ρ·A⊗B).
+    pub fn expectation(&self, state: &Expectations) -> f64 {
+        expectation(self.factors, state)
+    }
+
+    /// The mean of `shots` outcomes, each qubit being measured along its factor's axis.
+    pub fn estimate(&self, state: &Expectations, shots: u64, generator: &mut Generator) -> f64 {
+        let [on_a, on_b] = self.factors.map(|factor| factor.spectrum());
+        let (mut sum, mut shots_left, mut chance_left) = (0.0, shots, 1.0);
+        for outcome in 0..4 {
+            let ((a, a_projector), (b, b_projector)) = (on_a[outcome / 2], on_b[outcome % 2]);
+            let chance = expectation([a_projector, b_projector], state).max(0.0);
+            let count = match Binomial::new(shots_left, chance / chance_left) {
+                Ok(binomial) if outcome < 3 => generator.sample(binomial),
+                // The last possible outcome, whose share of what is left may round to more than 1.
+                _ => shots_left,
+            };
+            sum += a * b * count as f64;
+            shots_left -= count;
+            chance_left -= chance;
+        }
+        sum / shots as f64
+    }
+
+    /// Two rows for each observable, one for each factor, after the columns of `label`.
+    pub fn rows(observables: &[Self], label: &Row) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for (index, observable) in observables.iter().enumerate() {
+            for (qubit, factor) in ["A", "B"].into_iter().zip(&observable.factors) {
+                let mut row = label.clone();
+                let [[m00, m01], [_, m11]] = crate::two_qubit::pauli_sum(factor.0);
+                row["path"] = (observable.path + 1).into();
+                row["observable"] = (index + 1).into();
+                row["qubit"] = qubit.into();
+                let entries = [("m00", m00.re), ("m01_re", m01.re), ("m01_im", m01.im), ("m11", m11.re)];
+                for (column, value) in PAULI_NAMES.into_iter().zip(factor.0).chain(entries) {
+                    row[column] = (value + 0.0).into();
+                }
+                rows.push(row);
+            }
+        }
+        rows
+    }
+
+    /// The observables as the page shows them.
+    pub fn summary(observables: &[Self]) -> Row {
+        row! { "kernels" => Self::rows(observables, &row! {}), "settings" => measurement_settings(observables) }
+    }
+}
+
+/// How many pairs of axes, one for each qubit, a laboratory must measure along to get every expectation value.
+pub fn measurement_settings(observables: &[Observable]) -> usize {
+    let mut wanted: Vec<_> =
+        observables.iter().map(|observable| observable.factors.map(|factor| factor.needed_axis())).collect();
+    let parallel = |left: &Axis, right: &Axis| dot(left, right).abs() >= libm::cos(ANGLE_TOLERANCE);
+    let mut settings: Vec<[Option<Axis>; 2]> = Vec::new();
+    wanted.retain(|axes| *axes != [None, None]);
+    // Correlations go first, since a one-qubit observable can share the setting of any with its axis.
+    for correlations in [true, false] {
+        for axes in wanted.iter().filter(|axes| axes.contains(&None) != correlations) {
+            let serves = |setting: &[Option<Axis>; 2]| {
+                let mut pairs = axes.iter().zip(setting);
+                pairs.all(|(axis, set)| axis.is_none_or(|axis| set.is_some_and(|set| parallel(&axis, &set))))
+            };
+            if settings.iter().any(serves) {
+                continue;
+            }
+            let has_room = |setting: &&mut [Option<Axis>; 2]| {
+                (0..2).all(|qubit| axes[qubit].is_none() || setting[qubit].is_none())
+            };
+            match settings.iter_mut().find(has_room) {
+                Some(setting) => *setting = [0, 1].map(|qubit| setting[qubit].or(axes[qubit])),
+                None => settings.push(*axes),
+            }
+        }
+    }
+    settings.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        circuit::Seed,
+        report::Estimate,
+        two_qubit::{State, bell_ket},
+    };
+
+    fn paulis(names: &str) -> Vec<Observable> {
+        let factor =
+            |name: u8| Factor([b'I', b'X', b'Y', b'Z'].map(|pauli| f64::from(u8::from(pauli == name))));
+        let pair = |pair: &str| Observable { path: 0, factors: [0, 1].map(|at| factor(pair.as_bytes()[at])) };
+        names.split(' ').map(pair).collect()
+    }
+
+    #[test]
+    fn settings_are_shared_wherever_axes_allow() {
+        let tomography = "IX IY IZ XI YI ZI XX XY XZ YX YY YZ ZX ZY ZZ";
+        for (names, expected) in [("II", 0), ("ZI IZ ZZ", 1), ("XI IY", 1), ("XI YI IZ", 2), (tomography, 9)]
+        {
+            assert_eq!(measurement_settings(&paulis(names)), expected, "{names}");
+        }
+        let mut observables = paulis("ZZ ZZ");
+        observables[1].factors[0] = Factor([0.7, 0.001, 0.0, -2.0]);
+        assert_eq!(measurement_settings(&observables), 1);
+        observables[1].factors[0].0[1] = 0.1;
+        assert_eq!(measurement_settings(&observables), 2);
+    }
+
+    #[test]
+    fn estimates_have_the_quantum_mean_and_variance() {
+        let mut generator = Seed(1).generator();
+        let state = State::random(&mut generator).expectations();
+        let factors = [Factor([0.3, -0.5, 0.2, 0.9]), Factor([-0.6, 0.1, 0.8, 0.4])];
+        let squares = factors
+            .map(|Factor(c)| Factor([dot(&c, &c), 2.0 * c[0] * c[1], 2.0 * c[0] * c[2], 2.0 * c[0] * c[3]]));
+        let (observable, shots, trials) = (Observable { path: 0, factors }, 50, 20_000);
+        let values: Vec<_> =
+            (0..trials).map(|_| observable.estimate(&state, shots, &mut generator)).collect();
+        let mean = Estimate::mean(trials as f64, values.iter().sum(), dot(&values, &values));
+        let exact = observable.expectation(&state);
+        assert!((mean.value - exact).abs() < 4.0 * mean.error);
+        let variance = (expectation(squares, &state) - exact * exact) / shots as f64;
+        assert!((mean.error.powi(2) * trials as f64 / variance - 1.0).abs() < 0.05);
+    }
+
+    #[test]
+    fn a_certain_outcome_is_estimated_exactly() {
+        let state = State::pure(&bell_ket()).expectations();
+        for (observable, expected) in paulis("ZZ YY II").iter().zip([1.0, -1.0, 1.0]) {
+            assert_eq!(observable.estimate(&state, 1000, &mut Seed(2).generator()), expected);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! How long a network trains.
+
+use super::{Design, Source};
+use crate::two_qubit::Family;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Schedule {
+    /// Networks that train briefly side by side. The best goes on.
+    pub starts: usize,
+    pub audition_steps: usize,
+    pub steps: usize,
+    /// States in each step.
+    pub batch: usize,
+    /// By the end, each training state is the one of so many fresh ones that the network is least sure of.
+    pub rivals: usize,
+}
+
+impl Schedule {
+    pub fn new(design: &Design, full: bool) -> Self {
+        let (starts, audition_steps, steps, rivals) = match (design.family, full) {
+            (Family::Werner | Family::G1, false) => (4, 100, 600, 8),
+            (Family::Werner | Family::G1, true) => (8, 200, 3_000, 24),
+            // With two paths, most starts settle on an observable that depends on φ.
+            (Family::G2, false) => (16, 300, 1_200, 8),
+            (Family::G2, true) => (24, 400, 5_000, 16),
+            (Family::General, false) => (1, 0, 4_000, 5),
+            (Family::General, true) => (1, 0, 16_000, 8),
+        };
+        let starts = if design.source == Source::Learned { starts } else { 1 };
+        Self { starts, audition_steps, steps, batch: 256, rivals }
+    }
+
+    /// About how long it takes on the CPU of a browser.
+    pub fn seconds(&self, design: &Design) -> f64 {
+        let training = 0.6e-6 + 0.45e-9 * design.multiplications() as f64;
+        let audition = if self.starts > 1 { self.starts * self.audition_steps } else { 0 };
+        let per_state = training + (1 + self.rivals) as f64 / 2.0 * design.seconds_per_verdict();
+        self.batch as f64 * (self.steps as f64 * per_state + audition as f64 * training)
+    }
+}
+
+impl Design {
+    /// To draw a state and judge it, in a browser.
+    pub fn seconds_per_verdict(&self) -> f64 {
+        let drawing = if self.family == Family::General { 0.8e-6 } else { 0.3e-6 };
+        drawing + 0.1e-9 * self.multiplications() as f64
+    }
+}

@@ -1,0 +1,179 @@
+//! One state set with sliders: the exact verdict, a network's, and the convolutions that measure it.
+
+use crate::{
+    circuit::Seed,
+    error::{Error, Result},
+    learn::branching::{
+        Example, Factor, Model, Observable,
+        convolution::{Square, layers},
+    },
+    plot::{Figure, Guide, Point, Scale, Series, Style},
+    report::Row,
+    row,
+    two_qubit::{Family, State},
+};
+
+const SWEEP_STEPS: u32 = 400;
+const PAIRS: f64 = 50.0;
+
+/// What is measured before any network is trained.
+const ZZ: Observable = Observable { path: 0, factors: [Factor([0.0, 0.0, 0.0, 1.0]); 2] };
+
+/// The line of states along which p runs.
+struct Line {
+    ends: [State; 2],
+}
+
+impl Line {
+    /// For `general`, `second` numbers a pair of random states, one separable and one entangled.
+    fn new(family: Family, second: f64, phi: f64) -> Self {
+        let mut generator = Seed(second as u64).named("probe").generator();
+        let ends = [false, true].map(|entangled| {
+            family.member([f64::from(u8::from(entangled)), second, phi]).unwrap_or_else(|| {
+                let mut states = std::iter::repeat_with(|| State::random(&mut generator));
+                states.find(|state| state.is_entangled() == entangled).expect("the stream is endless")
+            })
+        });
+        Self { ends }
+    }
+
+    fn at(&self, p: f64) -> State {
+        self.ends[1].mixed_with(&self.ends[0], p)
+    }
+
+    /// The p above which its states are entangled. Separable states are convex, so there is one at most.
+    fn boundary(&self) -> Option<f64> {
+        let (mut low, mut high) = (0.0, 1.0);
+        for _ in 0..24 {
+            let middle = (low + high) / 2.0;
+            if self.at(middle).is_entangled() { high = middle } else { low = middle }
+        }
+        self.ends[1].is_entangled().then_some(high)
+    }
+}
+
+/// Each slider's name, range, step and first value.
+fn sliders(family: Family) -> Vec<(&'static str, [f64; 4])> {
+    if family == Family::General {
+        return vec![("p", [0.0, 1.0, 0.001, 0.5]), ("pair", [1.0, PAIRS, 1.0, 1.0])];
+    }
+    let sliders = family.parameters().iter().zip([(0.001, 0.5), (0.01, 1.0), (0.01, 0.8)]);
+    sliders.map(|(parameter, (step, first))| (parameter.name, [0.0, parameter.max, step, first])).collect()
+}
+
+fn formula(family: Family) -> &'static str {
+    match family {
+        Family::Werner => "A Bell pair with weight p, mixed with white noise.",
+        Family::G1 => "cos θ |00⟩ + sin θ |11⟩ with weight p; otherwise qubit A is replaced by noise.",
+        Family::G2 => "cos(θ/2) |00⟩ + e^{iφ} sin(θ/2) |11⟩ with weight p, mixed with white noise.",
+        Family::General => "A random entangled state with weight p, mixed with a random separable one.",
+    }
+}
+
+/// Rows of `[re, im]`.
+fn matrix_json(matrix: &Square) -> Vec<Vec<Vec<f64>>> {
+    matrix
+        .entries
+        .chunks(matrix.size)
+        .map(|row| row.iter().map(|entry| vec![entry.re, entry.im]).collect())
+        .collect()
+}
+
+/// `request` has a `family`, slider `values` in order, and the index of an `observable`. Each may be left out.
+pub fn probe(model: Option<&Model>, request: &Row) -> Result<Row> {
+    let family = match request["family"].as_str() {
+        Some(name) => {
+            Family::named(name).ok_or_else(|| Error::refused("There is no such family of states."))?
+        }
+        None => model.map_or(Family::G2, |model| model.network.design.family),
+    };
+    let (mut values, mut slider_rows) = ([0.0; 3], Vec::new());
+    for (index, (name, [min, max, step, first])) in sliders(family).into_iter().enumerate() {
+        values[index] = request["values"][index].as_f64().unwrap_or(first).clamp(min, max);
+        slider_rows.push(
+            row! { "label" => name, "min" => min, "max" => max, "step" => step, "value" => values[index] },
+        );
+    }
+    let line = Line::new(family, values[1], values[2]);
+    let state = line.at(values[0]);
+
+    let observables = model.map_or(vec![ZZ], |model| model.network.observables());
+    let chosen = request["observable"].as_u64().and_then(|index| observables.get(index as usize));
+    let factors = chosen.unwrap_or(&observables[0]).factors.map(Square::from);
+    let outputs = layers(&state.into(), &factors);
+    let mut answer = row! {
+        "family" => family.name(),
+        "formula" => formula(family),
+        "sliders" => slider_rows,
+        "entangled" => state.is_entangled(),
+        "eigenvalue" => state.smallest_transposed_eigenvalue(),
+        "layers" => outputs.iter().map(matrix_json).collect::<Vec<_>>(),
+        "kernels" => factors.iter().rev().map(|factor| matrix_json(&factor.transposed())).collect::<Vec<_>>(),
+        "values" => observables.iter().map(|one| one.expectation(&state.expectations())).collect::<Vec<_>>(),
+    };
+    if let Some(model) = model {
+        let verdict = model.verdict(&state);
+        answer["network"] = row! {
+            "entangled" => verdict.entangled,
+            "probability" => verdict.probability,
+            "unfamiliar" => verdict.unfamiliar,
+        };
+    }
+    answer["figure"] = serde_json::to_value(sweep(model, &line, values[0])).expect("a figure is plain data");
+    Ok(answer)
+}
+
+fn sweep(model: Option<&Model>, line: &Line, p: f64) -> Figure {
+    let point = |x, y| Point { x, y, error: None };
+    let exact = match line.boundary() {
+        Some(boundary) => vec![point(0.0, 0.0), point(boundary, 0.0), point(boundary, 1.0), point(1.0, 1.0)],
+        None => vec![point(0.0, 0.0), point(1.0, 0.0)],
+    };
+    let mut series = vec![Series { label: "exact".into(), colour: 0, style: Style::Line, points: exact }];
+    if let Some(model) = model {
+        let weights = (0..=SWEEP_STEPS).map(|step| f64::from(step) / f64::from(SWEEP_STEPS));
+        let examples: Vec<_> = weights.clone().map(|weight| Example::of(&line.at(weight))).collect();
+        let points = weights.zip(model.probabilities(&examples)).map(|(x, y)| point(x, y)).collect();
+        series.push(Series { label: "network".into(), colour: 1, style: Style::Dashed, points });
+    }
+    Figure {
+        id: "probe".into(),
+        title: "The verdict as p varies".into(),
+        x: Scale::linear("weight p").between(0.0, 1.0),
+        y: Scale::linear("probability of entangled").between(-0.05, 1.05),
+        series,
+        guides: vec![Guide { label: "your state".into(), vertical: true, at: p }],
+        ..Figure::default()
+    }
+}
+
+/// What the page shows of a saved model, and the model itself, taken out of any report that held it.
+pub fn inspect(model: &Model) -> Row {
+    let mut summary = Observable::summary(&model.network.observables());
+    summary["name"] = model.name().into();
+    summary["model"] = model.to_json();
+    summary
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_a_network_the_probe_measures_zz_and_finds_the_analytic_boundary() {
+        let answer = probe(None, &row! { "family" => "g2", "values" => vec![0.3, 0.9, 2.0] }).unwrap();
+        assert_eq!(answer["entangled"], false);
+        for value in [&answer["values"][0], &answer["layers"][2][0][0][0]] {
+            assert!((value.as_f64().unwrap() - 0.3).abs() < 1e-12);
+        }
+        let boundary = answer["figure"]["series"][0]["points"][1]["x"].as_f64().unwrap();
+        assert!((boundary - Family::G2.threshold(0.9).unwrap()).abs() < 1e-6);
+    }
+
+    #[test]
+    fn every_general_line_crosses_the_boundary() {
+        assert!(
+            (1..=PAIRS as u8).all(|pair| Line::new(Family::General, pair.into(), 0.0).boundary().is_some())
+        );
+    }
+}
