@@ -39,8 +39,10 @@ const PATHS: Setting = Setting::integer(
     "Paths m",
     1,
     MOST_PATHS as u64,
-    "The number of convolutional paths. With one kernel in each layer, each path measures one observable.",
-);
+    "The number of convolutional paths. With one kernel in each layer, each path measures one observable. \
+     Automatic means just enough for each family and structure.",
+)
+.or_auto();
 
 const KERNELS: Setting = Setting::integer(
     "kernels",
@@ -89,7 +91,7 @@ pub static DEFINITION: Definition = Definition {
         Field::list(&FAMILY, "g2"),
         Field::list(&KERNELS, "1"),
         Field::one(&SECOND_KERNELS, "auto"),
-        Field::derived_list(&PATHS, enough_paths),
+        Field::derived_list(&PATHS, default_paths),
         Field::list(&SOURCE, "learned"),
         Field::one(&HEAD, "square"),
         Field::one(&EFFORT, "quick"),
@@ -105,7 +107,7 @@ pub static DEFINITION: Definition = Definition {
             label: "Fig. 5a: general, against m",
             settings: "family=general&kernels=1,2&paths=6,8,9,12,15",
         },
-        Preset { label: "Fig. 5b: general", settings: "family=general&kernels=4" },
+        Preset { label: "Fig. 5b: general", settings: "family=general&kernels=4,2,1" },
         Preset {
             label: "Learned, Pauli or random",
             settings: "paths=1,2,3,4&observables=learned,pauli,random",
@@ -116,15 +118,31 @@ pub static DEFINITION: Definition = Definition {
     figures: figures::figures,
 };
 
-/// The fewest paths that can tell every state's label, for the first family and structure listed.
-fn enough_paths(settings: &Settings) -> String {
-    let kernels = settings.integer(&KERNELS);
-    let paths = match settings.word(&FAMILY) {
-        "general" => [15, 9, 4, 1][kernels - 1],
-        "g2" if kernels == 1 => 2,
+/// The fewest paths that can tell every state's label.
+fn enough_paths(family: Family, kernels: [usize; 2]) -> usize {
+    match family {
+        Family::General => [15, 9, 3, 1][kernels[0].min(kernels[1]) - 1],
+        Family::G2 if kernels[0] == 1 && kernels[1] == 1 => 2,
         _ => 1,
-    };
-    paths.to_string()
+    }
+}
+
+/// Each family with each pair of layer sizes.
+fn cases(settings: &Settings) -> Vec<(Family, [usize; 2])> {
+    let second = settings.number(&SECOND_KERNELS).map(|count| count as usize);
+    let mut cases = Vec::new();
+    for family in settings.words(&FAMILY).into_iter().filter_map(Family::named) {
+        let firsts = settings.integers(&KERNELS).into_iter();
+        cases.extend(firsts.map(|first| (family, [first, second.unwrap_or(first)])));
+    }
+    cases
+}
+
+fn default_paths(settings: &Settings) -> String {
+    match cases(settings)[..] {
+        [(family, kernels)] => enough_paths(family, kernels).to_string(),
+        _ => "auto".to_owned(),
+    }
 }
 
 /// One unit of work.
@@ -150,18 +168,19 @@ struct Observables {
 fn plan(settings: &Settings, _: &[File]) -> Result<Box<dyn Study>> {
     let full = settings.word(&EFFORT) == "full";
     let head = Head::named(settings.word(&HEAD)).expect("every word is a head");
-    let second = settings.number(&SECOND_KERNELS).map(|count| count as usize);
     let mut candidates = Vec::new();
-    for family in settings.words(&FAMILY).into_iter().filter_map(Family::named) {
-        for first in settings.integers(&KERNELS) {
-            for source in settings.words(&SOURCE).into_iter().filter_map(Source::named) {
-                for paths in settings.integers(&PATHS) {
-                    let design =
-                        Design { family, paths, kernels: [first, second.unwrap_or(first)], source, head };
-                    design.check()?;
-                    let (schedule, link) = (Schedule::new(&design, full), link_alone(settings, &design));
-                    candidates.push(Candidate { design, schedule, link });
-                }
+    for (family, kernels) in cases(settings) {
+        let mut counts = settings.integers(&PATHS);
+        let enough = enough_paths(family, kernels);
+        if !settings.words(&PATHS).is_empty() && !counts.contains(&enough) {
+            counts.insert(counts.partition_point(|&count| count < enough), enough);
+        }
+        for source in settings.words(&SOURCE).into_iter().filter_map(Source::named) {
+            for &paths in &counts {
+                let design = Design { family, paths, kernels, source, head };
+                design.check()?;
+                let (schedule, link) = (Schedule::new(&design, full), link_alone(settings, &design));
+                candidates.push(Candidate { design, schedule, link });
             }
         }
     }
@@ -251,6 +270,13 @@ mod tests {
             let experiment = Experiment::new(&format!("study=observables&{settings}"), &[]).unwrap();
             assert_eq!(experiment.settings.integer(&super::PATHS), expected);
         }
+    }
+
+    #[test]
+    fn each_listed_structure_gets_its_own_paths() {
+        let experiment = Experiment::new("study=observables&family=general&kernels=4,2,1", &[]).unwrap();
+        assert!(experiment.link().contains("paths=auto"));
+        assert_eq!(experiment.study.units(), 3);
     }
 
     #[test]

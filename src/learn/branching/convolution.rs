@@ -2,7 +2,10 @@
 //! The page steps through it, and the network is tested against it.
 
 use super::Factor;
-use crate::two_qubit::{Complex, State, pauli_sum};
+use crate::{
+    report::Row,
+    two_qubit::{Complex, State, pauli_sum},
+};
 
 /// A square complex matrix of any size.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +26,12 @@ impl Square {
 
     pub fn transposed(&self) -> Self {
         Self::from_fn(self.size, &|row, column| self.at(column, row))
+    }
+
+    /// Rows of `[re, im]`.
+    pub fn to_json(&self) -> Row {
+        let pair = |entry: &Complex| Row::from(vec![entry.re, entry.im]);
+        self.entries.chunks(self.size).map(|row| row.iter().map(pair).collect::<Row>()).collect()
     }
 
     /// The sum of `entry(row, column)` times each of its own entries.

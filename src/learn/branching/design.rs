@@ -89,6 +89,21 @@ impl Design {
         self.outputs().len()
     }
 
+    /// The accuracy that the paper's text gives.
+    pub fn papers_accuracy(&self) -> Option<f64> {
+        let accuracy = match (self.family, self.paths, self.kernels) {
+            (Family::Werner, 1, [1, 1]) => 0.997,
+            (Family::G1, 1, [1, 1]) => 0.998,
+            (Family::G2, 2, [1, 1]) => 0.984,
+            (Family::G2, 3, [1, 1]) => 0.996,
+            (Family::General, 1, [4, 4]) => 0.975,
+            (Family::General, 9, [2, 2]) => 0.960,
+            (Family::General, 15, [1, 1]) => 0.972,
+            _ => return None,
+        };
+        (self.source == Source::Learned).then_some(accuracy)
+    }
+
     pub fn check(&self) -> Result<()> {
         let count = self.observables();
         if count <= MOST_OBSERVABLES {

@@ -78,6 +78,7 @@ impl Model {
         let rest = row! {
             "kind" => KIND,
             "format" => FORMAT,
+            "network" => self.name(),
             "link" => self.link.as_str(),
             "accuracy" => self.accuracy[0],
             "accuracy_err" => self.accuracy[1],

@@ -100,6 +100,25 @@ impl Network {
         self.arrays[WHITENING..].iter_mut().flat_map(|array| &mut array.values).collect()
     }
 
+    /// The same function, with the squares of each kernel's coefficients summing to 1. The head takes up the scales.
+    pub fn normalised(mut self) -> Self {
+        let outputs = self.design.outputs();
+        let [whitening, kernels, _] = self.parts_mut();
+        for (qubit, kernels) in kernels.iter_mut().enumerate() {
+            for (place, kernel) in kernels.values.chunks_mut(4).enumerate() {
+                let size =
+                    kernel.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+                kernel.iter_mut().for_each(|value| *value /= size);
+                for (weight, output) in whitening[0].values.iter_mut().zip(outputs.iter().cycle()) {
+                    if output.kernels[qubit] == Some(place) {
+                        *weight *= size;
+                    }
+                }
+            }
+        }
+        self
+    }
+
     pub fn observables(&self) -> Vec<Observable> {
         let factors = [0, 1].map(|qubit| self.factors(qubit));
         let factor = |grid: &Grid, row: usize| Factor(from_fn(|pauli| grid.row(row)[pauli].into()));
@@ -107,6 +126,7 @@ impl Network {
         outputs
             .map(|(row, output)| Observable {
                 path: output.path,
+                kernels: output.kernels,
                 factors: factors.each_ref().map(|grid| factor(grid, row)),
             })
             .collect()
@@ -120,5 +140,38 @@ impl Network {
     /// The same from measured values: `value(observable, state)`.
     pub fn logits_of_values(&self, states: usize, value: &mut dyn FnMut(usize, usize) -> f32) -> Vec<f32> {
         self.judge(Grid::from_fn([self.design.observables(), states], value)).values
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{circuit::Seed, learn::branching::design::tests::design, two_qubit::Family};
+
+    #[test]
+    fn normalising_gives_unit_kernels_and_keeps_every_verdict() {
+        let mut generator = Seed(1).generator();
+        let mut network = Network::start(design(Family::G2, 2, [3, 2]), &mut generator);
+        network.weights_mut().into_iter().for_each(|weight| *weight += 0.05);
+        let examples = Example::draw_many(Family::General, 20, &mut generator);
+        let normalised = network.clone().normalised();
+        for (before, after) in network.logits(&examples).iter().zip(normalised.logits(&examples)) {
+            assert!((before - after).abs() < 1e-3 * (1.0 + before.abs()), "{before} and {after}");
+        }
+        for Factor(coefficients) in normalised.observables().iter().flat_map(|observable| observable.factors)
+        {
+            assert!((coefficients.iter().map(|value| value * value).sum::<f64>() - 1.0).abs() < 1e-6);
+        }
+    }
+
+    #[test]
+    fn the_summary_lists_each_kernel_once_and_names_every_product() {
+        let network = Network::start(design(Family::G2, 11, [3, 2]), &mut Seed(1).generator());
+        let summary = Observable::summary(&network.observables());
+        assert_eq!([0, 1].map(|qubit| summary["factors"][qubit].as_array().unwrap().len()), [11, 22]);
+        assert_eq!(
+            summary["products"].as_array().unwrap()[50..],
+            ["A₁₁⊗B₂₁", "A₁₁⊗B₂₂", "A₁₁⊗I", "I⊗B₂₁", "I⊗B₂₂"]
+        );
     }
 }

@@ -1,5 +1,6 @@
 //! Product observables, and what it takes to measure them.
 
+use super::convolution::Square;
 use crate::{
     circuit::Generator,
     report::Row,
@@ -8,6 +9,8 @@ use crate::{
 };
 use rand::RngExt;
 use rand_distr::Binomial;
+
+const QUBITS: [&str; 2] = ["A", "B"];
 
 /// Axes within 1° count as one setting, and a factor this close to the identity needs no axis.
 const ANGLE_TOLERANCE: f64 = std::f64::consts::PI / 180.0;
@@ -51,6 +54,8 @@ impl Factor {
 pub struct Observable {
     /// The network's path that measures it, from 0.
     pub path: usize,
+    /// For qubits A and B, the factor's place among that qubit's kernels; nothing for the fixed identity.
+    pub kernels: [Option<usize>; 2],
     pub factors: [Factor; 2],
 }
 
@@ -87,12 +92,13 @@ impl Observable {
     pub fn rows(observables: &[Self], label: &Row) -> Vec<Row> {
         let mut rows = Vec::new();
         for (index, observable) in observables.iter().enumerate() {
-            for (qubit, factor) in ["A", "B"].into_iter().zip(&observable.factors) {
+            for (qubit, factor) in observable.factors.iter().enumerate() {
                 let mut row = label.clone();
                 let [[m00, m01], [_, m11]] = crate::two_qubit::pauli_sum(factor.0);
                 row["path"] = (observable.path + 1).into();
                 row["observable"] = (index + 1).into();
-                row["qubit"] = qubit.into();
+                row["qubit"] = QUBITS[qubit].into();
+                row["kernel"] = observable.kernels[qubit].map(|place| place + 1).into();
                 let entries = [("m00", m00.re), ("m01_re", m01.re), ("m01_im", m01.im), ("m11", m11.re)];
                 for (column, value) in PAULI_NAMES.into_iter().zip(factor.0).chain(entries) {
                     row[column] = (value + 0.0).into();
@@ -103,9 +109,34 @@ impl Observable {
         rows
     }
 
-    /// The observables as the page shows them.
+    /// Such as "A₂", or "I" for the fixed identity.
+    fn factor_name(&self, qubit: usize) -> String {
+        let Some(place) = self.kernels[qubit] else { return "I".into() };
+        let subscript = |digit: char| char::from_u32(u32::from('₀') + digit.to_digit(10)?);
+        QUBITS[qubit].chars().chain((place + 1).to_string().chars().filter_map(subscript)).collect()
+    }
+
+    /// The observables as the page shows them: each qubit's kernels once, and the names of their products.
     pub fn summary(observables: &[Self]) -> Row {
-        row! { "kernels" => Self::rows(observables, &row! {}), "settings" => measurement_settings(observables) }
+        let mut factors = vec![Vec::new(); 2];
+        for observable in observables {
+            for (qubit, listed) in factors.iter_mut().enumerate() {
+                if observable.kernels[qubit] == Some(listed.len()) {
+                    let factor = observable.factors[qubit];
+                    listed.push(row! {
+                        "name" => observable.factor_name(qubit),
+                        "pauli" => factor.0.to_vec(),
+                        "matrix" => Square::from(factor).to_json(),
+                    });
+                }
+            }
+        }
+        let product = |one: &Self| format!("{}⊗{}", one.factor_name(0), one.factor_name(1));
+        row! {
+            "factors" => factors,
+            "products" => observables.iter().map(product).collect::<Vec<_>>(),
+            "settings" => measurement_settings(observables),
+        }
     }
 }
 
@@ -147,10 +178,14 @@ mod tests {
         two_qubit::{State, bell_ket},
     };
 
+    fn product(factors: [Factor; 2]) -> Observable {
+        Observable { path: 0, kernels: [Some(0); 2], factors }
+    }
+
     fn paulis(names: &str) -> Vec<Observable> {
         let factor =
             |name: u8| Factor([b'I', b'X', b'Y', b'Z'].map(|pauli| f64::from(u8::from(pauli == name))));
-        let pair = |pair: &str| Observable { path: 0, factors: [0, 1].map(|at| factor(pair.as_bytes()[at])) };
+        let pair = |pair: &str| product([0, 1].map(|at| factor(pair.as_bytes()[at])));
         names.split(' ').map(pair).collect()
     }
 
@@ -175,7 +210,7 @@ mod tests {
         let factors = [Factor([0.3, -0.5, 0.2, 0.9]), Factor([-0.6, 0.1, 0.8, 0.4])];
         let squares = factors
             .map(|Factor(c)| Factor([dot(&c, &c), 2.0 * c[0] * c[1], 2.0 * c[0] * c[2], 2.0 * c[0] * c[3]]));
-        let (observable, shots, trials) = (Observable { path: 0, factors }, 50, 20_000);
+        let (observable, shots, trials) = (product(factors), 50, 20_000);
         let values: Vec<_> =
             (0..trials).map(|_| observable.estimate(&state, shots, &mut generator)).collect();
         let mean = Estimate::mean(trials as f64, values.iter().sum(), dot(&values, &values));

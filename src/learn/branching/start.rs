@@ -130,7 +130,7 @@ mod tests {
 
     #[test]
     fn the_pauli_kernels_of_each_complete_structure_are_tomography() {
-        for (paths, kernels) in [(1, [4, 4]), (9, [2, 2]), (15, [1, 1])] {
+        for (paths, kernels) in [(1, [4, 4]), (3, [3, 3]), (9, [2, 2]), (15, [1, 1])] {
             let design = Design { source: Source::Pauli, ..design(Family::General, paths, kernels) };
             let observables = Network::start(design, &mut Seed(1).generator()).observables();
             let indices = std::array::from_fn(|index| index as f64);

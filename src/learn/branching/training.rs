@@ -61,7 +61,9 @@ pub async fn train(design: Design, schedule: Schedule, seed: Seed, trainer: Trai
         let label = format!("{}: trying {} starts", design.name(), networks.len());
         networks = vec![Course::new(networks, audition, seed.named("audition"), trainer).run(&label).await?];
     }
-    Course::new(networks, schedule, seed.named("training"), trainer).run(&design.name()).await
+    let trained =
+        Course::new(networks, schedule, seed.named("training"), trainer).run(&design.name()).await?;
+    Ok(trained.normalised())
 }
 
 struct Course<'a> {
@@ -170,7 +172,7 @@ impl<'a> Course<'a> {
             *array = values.by_ref().take(array.len()).collect();
         }
         if self.published.is_none_or(|time| time.elapsed() >= PUBLISH_EVERY) {
-            let mut event = Observable::summary(&self.leader.observables());
+            let mut event = Observable::summary(&self.leader.clone().normalised().observables());
             event["kind"] = "observables".into();
             event["name"] = self.leader.design.name().into();
             self.trainer.pace.publish(&event);

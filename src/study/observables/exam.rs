@@ -16,21 +16,6 @@ const CHUNK: usize = 250;
 const LISTED_ERRORS: usize = 400;
 const MARGIN_BINS: usize = 20;
 
-/// The accuracy that the paper's text gives, for learned observables.
-fn papers_accuracy(design: &Design) -> Option<f64> {
-    let accuracy = match (design.family, design.paths, design.kernels) {
-        (Family::Werner, 1, [1, 1]) => 0.997,
-        (Family::G1, 1, [1, 1]) => 0.998,
-        (Family::G2, 2, [1, 1]) => 0.984,
-        (Family::G2, 3, [1, 1]) => 0.996,
-        (Family::General, 1, [4, 4]) => 0.975,
-        (Family::General, 9, [2, 2]) => 0.960,
-        (Family::General, 15, [1, 1]) => 0.972,
-        _ => return None,
-    };
-    (design.source == crate::learn::branching::Source::Learned).then_some(accuracy)
-}
-
 fn smallest_eigenvalue(example: &Example) -> f64 {
     eigenvalues(&partial_transpose(&from_expectations(&example.expectations)))[0]
 }
@@ -75,9 +60,10 @@ impl Observables {
         let observables = network.observables();
         let accuracy = Estimate::share((self.test_states - wrong) as u64, self.test_states as u64);
         let mut score = share_row(design, "accuracy", self.test_states - wrong, self.test_states);
+        score["network"] = design.name().into();
         score["values"] = observables.len().into();
         score["measurement_settings"] = measurement_settings(&observables).into();
-        score["paper"] = papers_accuracy(design).into();
+        score["paper"] = design.papers_accuracy().into();
         let shots = self.examine_with_shots(&network, pace).await?;
         let (link, accuracy) = (candidate.link.clone(), [accuracy.value, accuracy.error]);
         Ok(row! {

@@ -17,7 +17,8 @@ const SWEEP_STEPS: u32 = 400;
 const PAIRS: f64 = 50.0;
 
 /// What is measured before any network is trained.
-const ZZ: Observable = Observable { path: 0, factors: [Factor([0.0, 0.0, 0.0, 1.0]); 2] };
+const ZZ: Observable =
+    Observable { path: 0, kernels: [Some(0); 2], factors: [Factor([0.0, 0.0, 0.0, 1.0]); 2] };
 
 /// The line of states along which p runs.
 struct Line {
@@ -70,15 +71,6 @@ fn formula(family: Family) -> &'static str {
     }
 }
 
-/// Rows of `[re, im]`.
-fn matrix_json(matrix: &Square) -> Vec<Vec<Vec<f64>>> {
-    matrix
-        .entries
-        .chunks(matrix.size)
-        .map(|row| row.iter().map(|entry| vec![entry.re, entry.im]).collect())
-        .collect()
-}
-
 /// `request` has a `family`, slider `values` in order, and the index of an `observable`. Each may be left out.
 pub fn probe(model: Option<&Model>, request: &Row) -> Result<Row> {
     let family = match request["family"].as_str() {
@@ -99,7 +91,8 @@ pub fn probe(model: Option<&Model>, request: &Row) -> Result<Row> {
 
     let observables = model.map_or(vec![ZZ], |model| model.network.observables());
     let chosen = request["observable"].as_u64().and_then(|index| observables.get(index as usize));
-    let factors = chosen.unwrap_or(&observables[0]).factors.map(Square::from);
+    let observable = chosen.unwrap_or(&observables[0]);
+    let factors = observable.factors.map(Square::from);
     let outputs = layers(&state.into(), &factors);
     let mut answer = row! {
         "family" => family.name(),
@@ -107,9 +100,9 @@ pub fn probe(model: Option<&Model>, request: &Row) -> Result<Row> {
         "sliders" => slider_rows,
         "entangled" => state.is_entangled(),
         "eigenvalue" => state.smallest_transposed_eigenvalue(),
-        "layers" => outputs.iter().map(matrix_json).collect::<Vec<_>>(),
-        "kernels" => factors.iter().rev().map(|factor| matrix_json(&factor.transposed())).collect::<Vec<_>>(),
-        "values" => observables.iter().map(|one| one.expectation(&state.expectations())).collect::<Vec<_>>(),
+        "layers" => outputs.iter().map(Square::to_json).collect::<Vec<_>>(),
+        "kernels" => factors.iter().rev().map(|factor| factor.transposed().to_json()).collect::<Vec<_>>(),
+        "trace" => observable.expectation(&state.expectations()),
     };
     if let Some(model) = model {
         let verdict = model.verdict(&state);
@@ -149,8 +142,11 @@ fn sweep(model: Option<&Model>, line: &Line, p: f64) -> Figure {
 
 /// What the page shows of a saved model, and the model itself, taken out of any report that held it.
 pub fn inspect(model: &Model) -> Row {
-    let mut summary = Observable::summary(&model.network.observables());
+    let (design, observables) = (model.network.design, model.network.observables());
+    let mut summary = Observable::summary(&observables);
     summary["name"] = model.name().into();
+    summary["paper"] = design.papers_accuracy().into();
+    summary["kernels"] = Observable::rows(&observables, &design.row()).into();
     summary["model"] = model.to_json();
     summary
 }
@@ -163,7 +159,7 @@ mod tests {
     fn without_a_network_the_probe_measures_zz_and_finds_the_analytic_boundary() {
         let answer = probe(None, &row! { "family" => "g2", "values" => vec![0.3, 0.9, 2.0] }).unwrap();
         assert_eq!(answer["entangled"], false);
-        for value in [&answer["values"][0], &answer["layers"][2][0][0][0]] {
+        for value in [&answer["trace"], &answer["layers"][2][0][0][0]] {
             assert!((value.as_f64().unwrap() - 0.3).abs() < 1e-12);
         }
         let boundary = answer["figure"]["series"][0]["points"][1]["x"].as_f64().unwrap();
