@@ -7,88 +7,103 @@
 use crate::shots::bits;
 use wide::u64x2;
 
+/// Columns that are queued together share each table while it is in the cache, and their lookups overlap.
+pub const QUEUE: usize = 32;
+
 const NIBBLES: usize = 16;
-const ENTRIES: usize = 16;
+
+/// An entry for each nibble of a word, and each of its values.
+type Table<Entry> = [[Entry; 16]; NIBBLES];
 
 /// The tables for one word of shots.
 struct Tables {
-    /// By nibble and its value: this word of the sum that clears the nibble's pivots.
-    heads: [[u64; ENTRIES]; NIBBLES],
+    /// This word of the sum that clears the nibble's pivots.
+    heads: Table<u64>,
     /// The pivots, within the nibble, of the basis vectors in that sum.
-    terms: [[u8; ENTRIES]; NIBBLES],
-    /// The later words of those sums, `tail_length` pairs for each, padded at the front.
-    tails: Vec<u64x2>,
-    tail_length: usize,
+    terms: Table<u8>,
+    /// The later words of that sum: a table for each of a vector's last pairs of words.
+    tails: Vec<Table<u64x2>>,
 }
 
-/// A vector, less the basis vectors named in `terms` by their pivots.
-#[derive(Clone)]
+/// Vectors, side by side, each less the basis vectors that its `terms` name by their pivots.
 struct Reduced {
-    rest: Vec<u64x2>,
+    pairs: usize,
+    rests: Vec<u64x2>,
     terms: Vec<u64>,
-    /// The words before this one are zero.
-    word: usize,
+    /// For each vector, a word before which it is zero.
+    firsts: Vec<usize>,
 }
 
 pub struct Elimination {
-    words: usize,
     shots: usize,
     tables: Vec<Tables>,
     /// For each basis vector in order of arrival: its pivot and the caller's name for its column.
     basis: Vec<(usize, usize)>,
-    /// And the terms that were taken from that column, `words` words each.
+    /// And the terms that were taken from that column.
     history: Vec<u64>,
     target: Reduced,
     target_pivot: Option<usize>,
-    column: Reduced,
+    queue: Reduced,
 }
 
 impl Reduced {
-    fn load(&mut self, vector: &[u64], shots: usize) {
-        let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.rest);
-        words.fill(0);
-        words[..self.terms.len()].copy_from_slice(&vector[..self.terms.len()]);
-        bits::trim(words, shots);
-        self.terms.fill(0);
-        self.word = 0;
+    fn new(vectors: usize, shots: usize) -> Self {
+        let pairs = shots.div_ceil(128);
+        let (rests, terms) = (vec![u64x2::ZERO; vectors * pairs], vec![0; 2 * vectors * pairs]);
+        Self { pairs, rests, terms, firsts: Vec::with_capacity(vectors) }
     }
 
-    fn head(&mut self, word: usize) -> &mut u64 {
-        &mut bytemuck::cast_slice_mut(&mut self.rest)[word]
+    fn load<'a>(&mut self, vectors: impl Iterator<Item = &'a [u64]>, shots: usize) {
+        self.firsts.clear();
+        self.terms.fill(0);
+        self.rests.fill(u64x2::ZERO);
+        for (index, vector) in vectors.enumerate() {
+            let rest = &mut bytemuck::cast_slice_mut(&mut self.rests[index * self.pairs..])
+                [..bits::words_for(shots)];
+            rest.copy_from_slice(&vector[..rest.len()]);
+            bits::trim(rest, shots);
+            self.firsts.push(0);
+        }
+    }
+
+    fn rest(&self, index: usize) -> &[u64x2] {
+        &self.rests[index * self.pairs..][..self.pairs]
+    }
+
+    fn terms(&self, index: usize) -> &[u64] {
+        &self.terms[2 * index * self.pairs..][..2 * self.pairs]
+    }
+
+    /// Clears the pivots in a vector's first word, and returns what is left of that word.
+    #[inline]
+    fn clear_word(&mut self, index: usize, tables: Option<&Tables>) -> u64 {
+        let word = 2 * index * self.pairs + self.firsts[index];
+        let mut head: u64 = bytemuck::cast_slice(&self.rests)[word];
+        if let Some(tables) = tables {
+            let (mut terms, mut values) = (0, [0; NIBBLES]);
+            for (nibble, value) in values.iter_mut().enumerate() {
+                *value = (head >> (4 * nibble) & 15) as usize;
+                head ^= tables.heads[nibble][*value];
+                terms |= u64::from(tables.terms[nibble][*value]) << (4 * nibble);
+            }
+            let end = (index + 1) * self.pairs;
+            for (pair, table) in self.rests[end - tables.tails.len()..end].iter_mut().zip(&tables.tails) {
+                *pair = table.iter().zip(values).fold(*pair, |sum, (entries, value)| sum ^ entries[value]);
+            }
+            bytemuck::cast_slice_mut(&mut self.rests)[word] = head;
+            self.terms[word] ^= terms;
+        }
+        self.firsts[index] += usize::from(head == 0);
+        head
     }
 
     /// Returns the lowest bit that the basis cannot clear, or nothing if the vector is in its span.
-    fn reduce(&mut self, tables: &[Tables]) -> Option<usize> {
-        while self.word < self.terms.len() {
-            let word = self.word;
-            let mut head = *self.head(word);
-            if let Some(tables) = tables.get(word) {
-                let (mut terms, mut rows) = (0, [0; NIBBLES]);
-                for (nibble, row) in rows.iter_mut().enumerate() {
-                    let value = (head >> (4 * nibble) & 15) as usize;
-                    head ^= tables.heads[nibble][value];
-                    terms |= u64::from(tables.terms[nibble][value]) << (4 * nibble);
-                    *row = nibble * ENTRIES + value;
-                }
-                let first = self.rest.len() - tables.tail_length;
-                let tail = &mut self.rest[first..];
-                for four in rows.chunks_exact(4) {
-                    let row = |index: usize| {
-                        &tables.tails[four[index] * tables.tail_length..][..tables.tail_length]
-                    };
-                    for (pair, (((a, b), c), d)) in
-                        tail.iter_mut().zip(row(0).iter().zip(row(1)).zip(row(2)).zip(row(3)))
-                    {
-                        *pair ^= (*a ^ *b) ^ (*c ^ *d);
-                    }
-                }
-                *self.head(word) = head;
-                self.terms[word] ^= terms;
-            }
+    fn reduce(&mut self, index: usize, tables: &[Tables]) -> Option<usize> {
+        while self.firsts[index] < 2 * self.pairs {
+            let head = self.clear_word(index, tables.get(self.firsts[index]));
             if head != 0 {
-                return Some(word * 64 + head.trailing_zeros() as usize);
+                return Some(self.firsts[index] * 64 + head.trailing_zeros() as usize);
             }
-            self.word += 1;
         }
         None
     }
@@ -96,14 +111,12 @@ impl Reduced {
 
 impl Elimination {
     /// Works on the first `shots` bits of every vector.
-    pub fn new(target: &[u64], shots: usize) -> Self {
-        let words = bits::words_for(shots);
-        let column = Reduced { rest: vec![u64x2::ZERO; words.div_ceil(2)], terms: vec![0; words], word: 0 };
-        let mut reduced = column.clone();
-        reduced.load(target, shots);
-        let target_pivot = reduced.reduce(&[]);
+    pub fn new(labels: &[u64], shots: usize) -> Self {
+        let mut target = Reduced::new(1, shots);
+        target.load([labels].into_iter(), shots);
+        let target_pivot = target.reduce(0, &[]);
         let (tables, basis, history) = Default::default();
-        Self { words, shots, tables, basis, history, target: reduced, target_pivot, column }
+        Self { shots, tables, basis, history, target, target_pivot, queue: Reduced::new(QUEUE, shots) }
     }
 
     /// About the memory that so many shots take at full rank.
@@ -119,35 +132,43 @@ impl Elimination {
         self.target_pivot.is_none()
     }
 
-    pub fn add_column(&mut self, name: usize, column: &[u64]) {
-        self.column.load(column, self.shots);
-        let Some(pivot) = self.column.reduce(&self.tables) else { return };
-        let (word, nibble, bit) = (pivot / 64, pivot % 64 / 4, 1 << (pivot % 4));
-        while self.tables.len() <= word {
-            let tail_length = self.column.rest.len() - self.tables.len().div_ceil(2);
-            let tails = vec![u64x2::ZERO; NIBBLES * ENTRIES * tail_length];
-            self.tables.push(Tables {
-                heads: [[0; ENTRIES]; NIBBLES],
-                terms: [[0; ENTRIES]; NIBBLES],
-                tails,
-                tail_length,
-            });
-        }
-        let head = *self.column.head(word);
-        let tables = &mut self.tables[word];
-        let tail = &self.column.rest[self.column.rest.len() - tables.tail_length..];
-        for value in 0..ENTRIES {
-            if (value ^ (tables.heads[nibble][value] >> (4 * nibble)) as usize) & bit != 0 {
-                tables.heads[nibble][value] ^= head;
-                tables.terms[nibble][value] ^= bit as u8;
-                let entry = &mut tables.tails[(nibble * ENTRIES + value) * tables.tail_length..];
-                entry.iter_mut().zip(tail).for_each(|(entry, pair)| *entry ^= *pair);
+    /// Replaces the queue with up to `QUEUE` columns.
+    pub fn enqueue<'a>(&mut self, columns: impl Iterator<Item = &'a [u64]>) {
+        self.queue.load(columns, self.shots);
+        // The last word still gains pivots, so each column has to visit it later in any case.
+        for (word, tables) in self.tables.iter().enumerate().take(self.tables.len().saturating_sub(1)) {
+            for index in 0..self.queue.firsts.len() {
+                if self.queue.firsts[index] == word {
+                    self.queue.clear_word(index, Some(tables));
+                }
             }
         }
+    }
+
+    /// Adds the column at an index of the queue.
+    pub fn add_queued(&mut self, index: usize, name: usize) {
+        let Some(pivot) = self.queue.reduce(index, &self.tables) else { return };
+        let (word, nibble, bit) = (pivot / 64, pivot % 64 / 4, 1 << (pivot % 4));
+        let rest = self.queue.rest(index);
+        while self.tables.len() <= word {
+            let tails = vec![Default::default(); rest.len() - self.tables.len().div_ceil(2)];
+            self.tables.push(Tables { heads: Default::default(), terms: Default::default(), tails });
+        }
+        let (tables, head): (_, u64) = (&mut self.tables[word], bytemuck::cast_slice(rest)[word]);
+        // The entries that leave the new pivot set gain the new vector. Which they are is a coin toss: no branches.
+        let gains: [u64; 16] = std::array::from_fn(|value| {
+            let gain = bits::mask((value as u64 ^ tables.heads[nibble][value] >> (4 * nibble)) & bit != 0);
+            tables.heads[nibble][value] ^= head & gain;
+            tables.terms[nibble][value] ^= (bit & gain) as u8;
+            gain
+        });
+        for (table, &pair) in tables.tails.iter_mut().rev().zip(rest.iter().rev()) {
+            table[nibble].iter_mut().zip(gains).for_each(|(entry, gain)| *entry ^= pair & u64x2::splat(gain));
+        }
         self.basis.push((pivot, name));
-        self.history.extend_from_slice(&self.column.terms);
-        if self.target_pivot.is_some_and(|lowest| lowest / 64 == word) {
-            self.target_pivot = self.target.reduce(&self.tables);
+        self.history.extend_from_slice(self.queue.terms(index));
+        if self.target_pivot == Some(pivot) {
+            self.target_pivot = self.target.reduce(0, &self.tables);
         }
     }
 
@@ -155,7 +176,7 @@ impl Elimination {
     pub fn solution(&self) -> Vec<usize> {
         let mut terms = self.target.terms.clone();
         let mut names = Vec::new();
-        for (&(pivot, name), earlier) in self.basis.iter().zip(self.history.chunks_exact(self.words)).rev() {
+        for (&(pivot, name), earlier) in self.basis.iter().zip(self.history.chunks_exact(terms.len())).rev() {
             if bits::get(&terms, pivot) {
                 names.push(name);
                 bits::xor(&mut terms, earlier);
@@ -202,7 +223,10 @@ mod tests {
                 columns.iter().step_by(3).for_each(|column| bits::xor(&mut target, column));
             }
             let mut elimination = Elimination::new(&target, shots);
-            columns.iter().enumerate().for_each(|(name, column)| elimination.add_column(name, column));
+            for (first, queued) in (0..).step_by(QUEUE).zip(columns.chunks(QUEUE)) {
+                elimination.enqueue(queued.iter().map(Vec::as_slice));
+                (0..queued.len()).for_each(|index| elimination.add_queued(index, first + index));
+            }
 
             prop_assert_eq!(elimination.rank(), naive_rank(columns.clone()));
             let spanned = naive_rank([columns.clone(), vec![target.clone()]].concat()) == elimination.rank();

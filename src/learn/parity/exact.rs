@@ -1,6 +1,10 @@
 //! Keys that explain every shot: stop at the first columns whose span holds the labels.
 
-use super::{CONSTANT, Column, SAFE_MARGIN, elimination::Elimination, key_of, stage};
+use super::{
+    CONSTANT, Column, SAFE_MARGIN,
+    elimination::{Elimination, QUEUE},
+    key_of, stage,
+};
 use crate::{
     error::Result,
     learn::{Calibration, Stage, Task},
@@ -19,7 +23,8 @@ impl<'a> Search<'a> {
         // Further shots cannot change the key. They only check it, which is far cheaper.
         let used = shots.count().min((columns + 1 + SAFE_MARGIN).next_multiple_of(64));
         let mut elimination = Elimination::new(&shots.labels, used);
-        elimination.add_column(CONSTANT, &vec![!0; bits::words_for(used)]);
+        elimination.enqueue([&vec![!0; bits::words_for(used)][..]].into_iter());
+        elimination.add_queued(0, CONSTANT);
         Self { shots, elimination }
     }
 
@@ -55,10 +60,12 @@ pub async fn decode(task: &Task, columns: &[Column], pace: &Pace<'_>) -> Result<
         }
         let Some(column) = columns.get(added).filter(|_| !searches.is_empty()) else { break };
         depth = column.depth;
-        for search in &mut searches {
-            search
-                .elimination
-                .add_column(column.measurement, search.shots.records.column(column.measurement));
+        for Search { shots, elimination } in &mut searches {
+            if added % QUEUE == 0 {
+                let next = columns[added..].iter().take(QUEUE);
+                elimination.enqueue(next.map(|column| shots.records.column(column.measurement)));
+            }
+            elimination.add_queued(added % QUEUE, column.measurement);
         }
         if added % 128 == 127 {
             pace.breathe().await?;
