@@ -14,24 +14,31 @@ const server = spawn("python3", ["-m", "http.server", "--bind", "127.0.0.1", new
 });
 const fresh = () => quietPage(browser, baseURL);
 
-/** @type {Record<string, () => Promise<import("./lab.js").Row[]>>} */
+/** @type {Record<string, () => Promise<any[]>>} */
 const SUITES = {
   simulators: async () => (await import("./simulators.js")).benchSimulators(await fresh()),
   scaling: async () => (await import("./scaling.js")).benchScaling(await fresh()),
   training: async () => (await import("./training/index.js")).benchTraining(await fresh()),
   page: async () => (await import("./page.js")).benchPage(browser, baseURL),
-  studies: async () => (await import("./studies.js")).benchStudies(await fresh()),
+  studies: async () => (await import("./studies.js")).benchStudies(fresh),
 };
 
-/** @param {number | undefined} value */
-const digits = (value) => value?.toLocaleString("en", { maximumSignificantDigits: 3 }) ?? "";
+/** @param {number | string | undefined} value */
+const cell = (value) => value?.toLocaleString("en", { maximumSignificantDigits: 3 }) ?? "";
 
-/** @param {import("./lab.js").Row} row */
-function line({ work, lab, unit, peer, peerName, ratio, target, limit }) {
+/** A measurement beside its peer and its goal. @param {import("./lab.js").Row} row */
+function judged({ work, lab, unit, peer, peerName, ratio, target, limit }) {
   const missed = (target && Number(ratio) < target) || (limit && lab > limit);
   const goal =
-    (target ? `≥ ${digits(target)}` : limit ? `≤ ${digits(limit)}` : "") + (missed ? ", **missed**" : "");
-  return `| ${work} | ${digits(lab)} ${unit} | ${peerName ? `${digits(peer)} (${peerName})` : ""} | ${digits(ratio)} | ${goal} |`;
+    (target ? `≥ ${cell(target)}` : limit ? `≤ ${cell(limit)}` : "") + (missed ? ", **missed**" : "");
+  return { work, lab: `${cell(lab)} ${unit}`, peer: peerName && `${cell(peer)} (${peerName})`, ratio, goal };
+}
+
+/** @param {Record<string, number | string | undefined>[]} rows */
+function markdown(rows) {
+  const names = Object.keys(rows[0]);
+  const lines = [names, names.map(() => "---"), ...rows.map((row) => names.map((name) => cell(row[name])))];
+  return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
 try {
@@ -39,8 +46,7 @@ try {
   console.log(`${cpus().length} cores of ${cpus()[0].model}, Chromium ${browser.version()}`);
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES)) {
     const rows = await SUITES[name]();
-    console.log(`\n### ${name}\n\n| work | lab | peer | ratio | goal |\n| --- | --- | --- | --- | --- |`);
-    console.log(rows.map(line).join("\n"));
+    console.log(`\n### ${name}\n\n${markdown(rows.map((row) => ("lab" in row ? judged(row) : row)))}`);
     await Promise.all(browser.contexts().map((context) => context.close()));
   }
 } finally {
