@@ -37,6 +37,7 @@ lint: setup-rust setup-checks
 	tsc -p .
 	ruff check .
 	ruff format --check .
+	mypy --strict scripts/make-dist
 
 format: setup-rust setup-checks
 	cargo fmt
