@@ -27,6 +27,9 @@
  * @property {Shot[]} shots
  */
 
+/** Makes the first circuit that a visitor sees a telling one: it purifies halfway, through several key measurements. */
+export const OPENING_SEED = 441;
+
 /**
  * @param {Report} report
  * @param {number} index

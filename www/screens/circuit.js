@@ -1,6 +1,8 @@
 // The Circuit screen: one circuit and its trajectories (Fig. 1).
 
 import { circuitCard } from "../circuit/card.js";
+import { OPENING_SEED } from "../circuit/model.js";
+import { isLocked, locksOf } from "../ui/controls.js";
 import { Experiment } from "../ui/experiment.js";
 import { explainer, glossary, heading } from "../ui/screen.js";
 
@@ -9,13 +11,13 @@ import { explainer, glossary, heading } from "../ui/screen.js";
  * @param {import("../ui/address.js").Route} route
  */
 export function mount(root, route) {
-  const card = circuitCard({
-    signal: route.signal,
-    onNewCircuit: () => experiment.set({ seed: (experiment.summary?.settings.seed ?? 0) + 1 }),
-  });
+  const reseed = () => experiment.set({ seed: (experiment.summary?.settings.seed ?? 0) + 1 });
+  const onNewCircuit = isLocked(locksOf(route), "seed") ? undefined : reseed;
+  const card = circuitCard({ signal: route.signal, onNewCircuit });
   const experiment = new Experiment({
     study: "circuit",
     route,
+    settings: { seed: OPENING_SEED },
     main: ["p", "L", "T", "gates"],
     onReport: card.show,
   });
@@ -36,14 +38,17 @@ export function mount(root, route) {
       "The qubits form a ring, so a gate cut by the top edge goes on at the bottom. Key measurements can lie outside " +
         "the light cone, because the qubits there are entangled with those inside.",
     ),
-    glossary({
-      Shot: "One run of the circuit. Its outcomes, in order, are its record.",
-      "Bloch vector": "A qubit's state as an arrow: of length 1 when pure, and 0 when fully mixed.",
-      Purification: "The moment when the outcomes so far fix the reference's state.",
-      "Key measurements":
-        "Those whose product gives the reference's sign. Without any one of them, the rest say nothing.",
-      "Light cone": "The gates that a signal from the Bell-paired qubit could have reached.",
-      "Light-cone box": "The rectangle around the cone, which is all that the paper's network reads.",
-    }),
+    explainer(
+      "What the words mean",
+      glossary({
+        Shot: "One run of the circuit. Its outcomes, in order, are its record.",
+        "Bloch vector": "A qubit's state as an arrow: of length 1 when pure, and 0 when fully mixed.",
+        Purification: "The moment when the outcomes so far fix the reference's state.",
+        "Key measurements":
+          "Those whose product gives the reference's sign. Without any one of them, the rest say nothing.",
+        "Light cone": "The gates that a signal from the Bell-paired qubit could have reached.",
+        "Light-cone box": "The rectangle around the cone, which is all that the paper's network reads.",
+      }),
+    ),
   );
 }

@@ -1,7 +1,9 @@
 // The opening screen: one circuit beside the entropy of many, both following the sliders.
 
+import { OPENING_SEED } from "../circuit/model.js";
 import { circuitView } from "../circuit/view.js";
 import { figures, run } from "../lab.js";
+import { isLocked, locksOf } from "../ui/controls.js";
 import { h, useStyles } from "../ui/dom.js";
 import { Experiment } from "../ui/experiment.js";
 import { heading, notice } from "../ui/screen.js";
@@ -27,9 +29,6 @@ const LANDMARKS = [
 
 /** The settings that the one circuit shares with the ensemble. */
 const SHARED = ["L", "T", "p", "start", "gates", "readout", "depolarize"];
-
-/** Makes the first circuit a telling one: it purifies halfway, through several key measurements. */
-const SEED_OFFSET = 440;
 
 const CIRCUIT_CAPTION =
   "A shot is one run of the circuit, with its own random outcomes. Once R is purified, the ringed outcomes " +
@@ -66,7 +65,6 @@ async function landmarkSeries({ settings: { L, T, p, start, gates } }) {
   const settings = `study=entropy&decoder=none&circuits=1000&L=${L}&T=${T}&p=${rates}&start=${start}`;
   const compute = async () => {
     const [{ series }] = await figures(await run(settings));
-
     return LANDMARKS.map(({ p, colour }, index) => ({
       ...series[index],
       colour,
@@ -93,7 +91,9 @@ function tour() {
 /** @param {HTMLElement} root @param {import("../ui/address.js").Route} route */
 export function mount(root, route) {
   const { signal } = route;
-  const view = circuitView({ compact: true, signal, onNewCircuit: () => experiment.set({ seed: seed + 1 }) });
+  const reseed = () => experiment.set({ seed: seed + 1 });
+  const onNewCircuit = isLocked(locksOf(route), "seed") ? undefined : reseed;
+  const view = circuitView({ compact: true, signal, onNewCircuit });
   const problem = h("div", { class: "slot" });
   const card = h(
     "section",
@@ -101,6 +101,7 @@ export function mount(root, route) {
     h("h2", null, "One circuit, shot by shot"),
     problem,
     view.element,
+    h("p", { class: "caption" }, CIRCUIT_CAPTION),
   );
   let seed = 0;
 
@@ -128,7 +129,7 @@ export function mount(root, route) {
     card.ariaBusy = "true";
     const shared = SHARED.map((name) => `${name}=${[settings[name]].flat()[0]}`);
     circuit.request({
-      settings: `study=circuit&shots=8&seed=${(seed % 1e15) + SEED_OFFSET}&${shared.join("&")}`,
+      settings: `study=circuit&shots=8&seed=${(seed % 1e15) + OPENING_SEED - 1}&${shared.join("&")}`,
     });
   };
 

@@ -11,6 +11,7 @@ import { SCREENS } from "./screens.js";
  * @property {string} screen
  * @property {string} study
  * @property {Record<string, string>} settings Those that the link gives, without `study`.
+ * @property {boolean} [isExperiment] Whether the link gives a study or a setting, and not just a screen.
  * @property {Record<string, string>} page Keys that are for the page and not for the study.
  * @property {AbortSignal} signal Aborts when the user leaves the screen.
  * @property {Report} [report] A saved report, to show in place of a run.
@@ -73,7 +74,9 @@ export async function readRoute({ asItStands, report }, signal) {
   if (hosts.length === 0) await plan(await writeLink({ study: given }));
   const screen = hosts.find((name) => name === asked) ?? hosts[0];
   if (screen !== hosts[0]) page.screen = screen;
-  return { screen, study, settings: part(false), page, signal, report };
+  const settings = part(false);
+  const isExperiment = given !== undefined || Object.keys(settings).length > 0;
+  return { screen, study, settings, isExperiment, page, signal, report };
 }
 
 /** @param {(arrival?: Arrival) => void} listener */

@@ -23,14 +23,23 @@ const SLIDERS = {
   depolarize: { min: 0, max: 0.05, step: 0.0025 },
 };
 
+/** Among locked settings, stands for every one. */
+export const ALL = "all";
+
+/** @param {import("./address.js").Route} route */
+export const locksOf = (route) => route.page.lock?.split(",").filter(Boolean) ?? [];
+
+/** @param {string[]} locks @param {string} name */
+export const isLocked = (locks, name) => locks.includes(name) || locks.includes(ALL);
+
 class Control {
   #error = h("p", { class: "control-error", id: uniqueId(), role: "alert" });
   #input;
   /** @type {string | undefined} */
   #text;
 
-  /** @param {Field} field @param {Span | undefined} span @param {boolean} isLocked @param {import("./inputs.js").OnChange} onChange */
-  constructor(field, span, isLocked, onChange) {
+  /** @param {Field} field @param {Span | undefined} span @param {boolean} isFixed @param {import("./inputs.js").OnChange} onChange */
+  constructor(field, span, isFixed, onChange) {
     this.#input = inputFor(field, span, (text, isSameDrag) => {
       this.#text = undefined;
       onChange(text, isSameDrag);
@@ -39,10 +48,10 @@ class Control {
       "p",
       { class: "help", id: uniqueId() },
       rich(field.help),
-      isLocked && " Locked for this task.",
+      isFixed && " Locked for this task.",
     );
-    const attributes = { class: "control", "data-setting": field.name, disabled: isLocked, role: "none" };
-    this.element = h(isLocked ? "fieldset" : "div", attributes, this.#input.parts, this.#error, help);
+    const attributes = { class: "control", "data-setting": field.name, disabled: isFixed, role: "none" };
+    this.element = h(isFixed ? "fieldset" : "div", attributes, this.#input.parts, this.#error, help);
     for (const input of this.#named()) input.setAttribute("aria-describedby", `${this.#error.id} ${help.id}`);
   }
 
@@ -82,8 +91,9 @@ export class Controls {
     const spans = { ...SLIDERS, ...sliders };
     const build = (/** @type {Field} */ field) => {
       const { name } = field;
-      const isLocked = locked.includes(name) || locked.includes("all");
-      const control = new Control(field, spans[name], isLocked, (...change) => onChange(name, ...change));
+      const control = new Control(field, spans[name], isLocked(locked, name), (...change) =>
+        onChange(name, ...change),
+      );
       this.#controls.set(name, control);
       return control.element;
     };

@@ -1,10 +1,13 @@
 // A study on the page: its controls, its run and its results. Screens and exercises are built around it.
 
 import { describe } from "../lab.js";
-import { holdAddress, readLink, record, wholeAddress, writeLink } from "./address.js";
+import { holdAddress, linkTo, readLink, record, writeLink } from "./address.js";
 import { Choices } from "./choices.js";
-import { Controls } from "./controls.js";
+import { ALL, Controls, isLocked, locksOf } from "./controls.js";
 import { h } from "./dom.js";
+import { handOut } from "./hand-out.js";
+import { Presets } from "./presets.js";
+import { openReportButton, saveReport } from "./report-files.js";
 import { Results } from "./results.js";
 import { RunBar } from "./run-bar.js";
 import { copyButton, notice } from "./screen.js";
@@ -14,13 +17,13 @@ import { rich } from "./text.js";
 /** @import { Progress, Report, Summary } from "../engine/types.js" */
 /** @import { Route, Values } from "./address.js" */
 /** @import { Data, Listener } from "./session.js" */
-/** @typedef {{ label: string, settings: string }} Preset */
+/** @import { Preset } from "./presets.js" */
 /**
  * @typedef {object} OwnOptions
  * @property {string} study
  * @property {Route} [route] Makes the address hold this experiment.
  * @property {AbortSignal} [signal] Ends an experiment that has no route.
- * @property {Values} [settings] Where it starts, unless a link says otherwise.
+ * @property {Values} [settings] Where it starts, unless a link names an experiment.
  * @property {boolean | Preset[]} [presets]
  * @property {"side" | "top"} [layout] Where the controls go, given room.
  * @property {boolean} [auto] False makes even cheap runs wait for Run.
@@ -58,10 +61,16 @@ export class Experiment {
   #takesData = false;
   /** @type {Controls | undefined} */
   #controls;
-  #presets = h("div", { class: "presets", role: "group", "aria-label": "Presets" });
+  #presets = new Presets();
   #alerts = h("div", { class: "slot" });
   #training = h("div", { class: "slot" });
-  #saveButton = h("button", { disabled: true, onclick: () => this.#saveReport() }, "Save report");
+  #saveButton = h(
+    "button",
+    { disabled: true, onclick: () => this.report && saveReport(this.report) },
+    "Save report",
+  );
+  /** @type {ReturnType<typeof handOut> | undefined} */
+  #handOut;
   /** @type {((event: any) => void) | undefined} */
   #onTrainingEvent;
   /** Whether Back should undo the change that is being planned. */
@@ -74,9 +83,9 @@ export class Experiment {
     const { study, route, layout = "side" } = (this.#options = options);
     this.#signal = options.signal ?? route?.signal ?? new AbortController().signal;
     this.#data = options.data;
-    this.#locked = [...(options.locked ?? []), ...(route?.page.lock?.split(",") ?? [])];
+    this.#locked = [...(options.locked ?? []), ...(route ? locksOf(route) : [])];
     this.#choices = new Choices(study);
-    this.#choices.replace({ ...options.settings, ...route?.settings });
+    this.#choices.replace(this.#startOf(route));
     this.#session = new Session(this.#listener(), this.#signal, options.auto);
     this.#results = new Results(this.#signal, options.figures);
     this.#bar = new RunBar(
@@ -89,12 +98,14 @@ export class Experiment {
     this.below = this.#results.below;
 
     const side = h("div", { class: "settings card" });
-    const copy = copyButton("Copy link", async () => wholeAddress(await this.#sharedLink()));
+    const copy = copyButton("Copy link", async () => linkTo({ ...(await this.#pairs()), embed: undefined }));
+    const open =
+      route && openReportButton((error) => this.#alerts.replaceChildren(notice(error.message, "error")));
     const toolbar = h(
       "div",
       { class: "toolbar" },
       this.#bar.element,
-      h("div", { class: "row" }, copy, this.#saveButton),
+      h("div", { class: "row keeping" }, copy, this.#saveButton, open),
     );
     const output = h(
       "div",
@@ -104,7 +115,7 @@ export class Experiment {
       this.#training,
       this.#results.element,
     );
-    const body = h("div", { class: "experiment-body" }, this.#presets, side, output);
+    const body = h("div", { class: "experiment-body" }, this.#presets.element, side, output);
     this.element = h(
       "div",
       { class: `experiment layout-${layout}`, "data-study": study, "data-state": "planning" },
@@ -134,7 +145,7 @@ export class Experiment {
   /** Starts from the defaults, as a preset does. Locked settings stay. @param {Values | string} settings */
   replace(settings) {
     const given = typeof settings === "string" ? Object.fromEntries(new URLSearchParams(settings)) : settings;
-    const locked = Object.entries(this.#choices.values).filter(([name]) => this.#locked.includes(name));
+    const locked = Object.entries(this.#choices.values).filter(([name]) => isLocked(this.#locked, name));
     this.#choices.replace({ ...given, ...Object.fromEntries(locked) });
     this.#isNewEntry = true;
     this.#submit();
@@ -166,23 +177,24 @@ export class Experiment {
       this.set({ [name]: text || undefined }, isSameDrag);
     this.#controls = new Controls(settings, { ...this.#options, locked: this.#locked }, onChange);
     side.append(this.#controls.main, this.panel, this.#controls.more || "");
-    const offered = this.#locked.includes("all") || !presets ? [] : presets === true ? own : presets;
-    for (const { label, settings } of offered) {
-      this.#presets.append(
-        h(
-          "button",
-          { "data-settings": settings, onclick: () => this.replace(settings) },
-          h("span", null, rich(label)),
-        ),
-      );
+    const offered = this.#locked.includes(ALL) || !presets ? [] : presets === true ? own : presets;
+    this.#presets.offer(study, offered, (chosen) => this.replace(chosen));
+    if (route && !takesData && this.#locked.length === 0) {
+      this.#handOut = handOut(settings, () => this.#pairs());
+      this.#results.element.after(this.#handOut.element);
     }
     this.#isFromLink = Boolean(route);
     this.#submit(route?.report);
   }
 
+  /** What a link leaves out takes the study's defaults, as on the command line. @param {Route} [route] */
+  #startOf(route) {
+    return route?.isExperiment ? route.settings : (this.#options.settings ?? {});
+  }
+
   /** @param {Route} route */
-  #adopt({ settings }) {
-    this.#choices.replace({ ...this.#options.settings, ...settings });
+  #adopt(route) {
+    this.#choices.replace(this.#startOf(route));
     this.#isNewEntry = false;
     this.#isFromLink = true;
     this.#submit();
@@ -192,7 +204,7 @@ export class Experiment {
   #submit(report) {
     if (!this.#controls || this.#signal.aborted) return;
     this.#changes++;
-    this.#showChoices();
+    this.#controls?.show(this.#choices.values);
     this.#bar.reset();
     const hasData = [this.#data ?? []].flat().length > 0;
     if (this.#takesData && !hasData) {
@@ -205,15 +217,6 @@ export class Experiment {
     this.#enter("planning");
     this.#results.markOutdated();
     this.#session.request({ settings: this.#choices.text, data: this.#data, report });
-  }
-
-  #showChoices() {
-    const { values } = this.#choices;
-    this.#controls?.show(values);
-    for (const button of this.#presets.querySelectorAll("button")) {
-      const pairs = [...new URLSearchParams(button.dataset.settings)];
-      button.ariaPressed = String(pairs.length > 0 && pairs.every(([name, text]) => values[name] === text));
-    }
   }
 
   /** @param {"empty" | "planning" | "ready" | "running" | "done" | "stopped" | "error"} state */
@@ -250,7 +253,8 @@ export class Experiment {
       onReport: (report) => this.#showReport(report),
       onEnd: (outcome) => {
         const { summary } = this;
-        if (outcome === "done") this.#bar.done(options.auto === false || !summary || !isCheap(summary));
+        const offersRun = options.auto === false || !summary || !isCheap(summary);
+        if (outcome === "done") this.#bar.done(offersRun, this.report?.complete !== false);
         else this.#bar.stopped(Boolean(this.#session.checkpoint));
         if (outcome === "stopped") this.#results.explain("Stopped before the first result.");
         this.#enter(outcome);
@@ -264,8 +268,9 @@ export class Experiment {
   async #accept(summary) {
     this.summary = summary;
     this.#choices.resolve(summary.settings);
-    this.#showChoices();
+    this.#controls?.show(this.#choices.values);
     this.#controls?.showError();
+    this.#presets.light(summary.link);
     this.#alerts.replaceChildren();
     this.#training.replaceChildren();
     if (this.#session.isBehind) return;
@@ -274,18 +279,16 @@ export class Experiment {
     this.#isFromLink = false;
     if (!this.#options.route) return;
     const change = this.#changes;
-    const link = await this.#sharedLink();
+    this.#handOut?.update();
+    const link = await writeLink(await this.#pairs());
     if (change !== this.#changes || this.#signal.aborted) return;
     record(link, this.#isNewEntry);
     this.#isNewEntry = false;
   }
 
-  /** The experiment's link, with the keys that are for the page. */
-  async #sharedLink() {
-    const page = this.#options.route?.page ?? {};
-    return Object.keys(page).length === 0
-      ? this.link
-      : writeLink({ ...(await readLink(this.link)), ...page });
+  /** The pairs of the experiment's link, with the keys that are for the page. */
+  async #pairs() {
+    return { ...(await readLink(this.link)), ...this.#options.route?.page };
   }
 
   /** @param {Progress} progress */
@@ -314,12 +317,11 @@ export class Experiment {
     this.#options.onReport?.(report);
   }
 
-  async #saveReport() {}
-
   /** @param {Error & { kind?: string, setting?: string }} error */
   #fail(error) {
     const isBesideControl = this.#controls?.showError(error);
     this.#alerts.replaceChildren(...(isBesideControl ? [] : [notice(error.message, "error")]));
+    this.#presets.light(undefined);
     const isRefused = error.kind === "refused";
     this.#bar.say(
       isRefused ? `Not run${isBesideControl ? `: check ${error.setting}` : ""}.` : "The run failed.",

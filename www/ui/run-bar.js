@@ -80,12 +80,13 @@ export class RunBar {
     this.#share = done / total;
   }
 
-  /** @param {boolean} offersRun */
-  done(offersRun) {
+  /** @param {boolean} offersRun @param {boolean} isComplete A saved result may not be. */
+  done(offersRun, isComplete) {
+    const saved = isComplete ? "A saved result." : "A saved result, of a run that had not finished.";
     const seconds = (performance.now() - this.#started) / 1000;
     this.say(
-      this.#started ? `Done in ${formatDuration(seconds)}.` : "A saved result.",
-      offersRun ? "Run again" : undefined,
+      this.#started ? `Done in ${formatDuration(seconds)}.` : saved,
+      offersRun || !isComplete ? "Run again" : undefined,
     );
     this.#started = 0;
   }
