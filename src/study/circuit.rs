@@ -42,10 +42,11 @@ pub static DEFINITION: Definition = Definition {
         &[Field::one(&DECODER, "none"), Field::one(&SHOTS, "auto")],
         TEACHING_FIELDS,
     ],
+    // The seeds pick circuits that purify, through several key measurements.
     presets: &[
-        Preset { label: "Fig. 1: three steps", settings: "L=8&T=3&p=0.3" },
+        Preset { label: "Fig. 1: three steps", settings: "L=8&T=3&p=0.3&seed=133" },
         Preset { label: "Mixed phase", settings: "L=16&T=32&p=0.05" },
-        Preset { label: "Pure phase", settings: "L=16&T=16&p=0.3" },
+        Preset { label: "Pure phase", settings: "L=16&T=16&p=0.3&seed=14" },
         Preset { label: "Haar gates", settings: "gates=haar&L=8&T=16&p=0.2" },
     ],
     takes_data: false,

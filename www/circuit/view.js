@@ -1,10 +1,10 @@
 // A circuit and its trajectories: the diagram, the reference's Bloch sphere, and the key that links them.
 
-import { h, svg, useStyles } from "../ui/dom.js";
+import { h, svg, useStyles, zoom } from "../ui/dom.js";
 import { rich } from "../ui/text.js";
 import { blochSphere } from "./bloch.js";
 import { drawDiagram } from "./diagram.js";
-import { Frame } from "./frame.js";
+import { Frame, clamp } from "./frame.js";
 import { readCircuit, signOfBit, signText, stateAt } from "./model.js";
 import { overview } from "./overview.js";
 import { player } from "./player.js";
@@ -154,7 +154,10 @@ class CircuitView {
   }
 
   #room() {
-    return { width: Math.floor(this.#stage.clientWidth) || 640, height: this.#options.compact ? 252 : 340 };
+    return {
+      width: Math.floor(this.#stage.clientWidth / zoom()) || 640,
+      height: this.#options.compact ? 288 : 340,
+    };
   }
 
   #fit() {
@@ -204,7 +207,7 @@ class CircuitView {
   /** @param {MouseEvent} event */
   #pointOf(event) {
     const { left, top } = this.diagram.getBoundingClientRect();
-    return /** @type {const} */ ([event.clientX - left, event.clientY - top]);
+    return /** @type {const} */ ([(event.clientX - left) / zoom(), (event.clientY - top) / zoom()]);
   }
 
   /** @param {PointerEvent} event */
@@ -217,8 +220,9 @@ class CircuitView {
     const { t, site } = frame.circuit.measurements[at];
     const outcome = t > this.#step ? "not yet measured" : signText(signOfBit(shot.record[at]));
     this.#tip.textContent = `Step ${t}, qubit ${site}: ${outcome}`;
-    this.#tip.style.left = `${Math.max(0, Math.min(x - this.#tip.offsetWidth / 2, frame.width - this.#tip.offsetWidth))}px`;
-    this.#tip.style.top = `${y - 44}px`;
+    const room = this.#stage.clientWidth - this.#tip.offsetWidth;
+    this.#tip.style.left = `${clamp(x * zoom() - this.#tip.offsetWidth / 2, 0, room)}px`;
+    this.#tip.style.top = `${(y - 44) * zoom()}px`;
   }
 }
 

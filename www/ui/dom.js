@@ -44,6 +44,11 @@ export function svg(tag, attributes = null, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** How much larger than usual the page's type is, as on a projector. Drawings grow with it. */
+export function zoom() {
+  return parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+}
+
 let lastId = 0;
 
 export function uniqueId() {

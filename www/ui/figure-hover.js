@@ -55,9 +55,13 @@ export class Hover {
     };
   }
 
-  /** @param {Figure} figure @param {number[]} marks Four numbers each: x, y, series and index. */
-  follow(figure, marks) {
-    this.#drawn = { figure, marks };
+  /**
+   * @param {Figure} figure
+   * @param {number[]} marks Four numbers each: x, y, series and index.
+   * @param {number} scale Pixels to a unit of x and y.
+   */
+  follow(figure, marks, scale) {
+    this.#drawn = { figure, marks: marks.map((value, at) => (at % 4 < 2 ? value * scale : value)) };
     this.#update();
   }
 

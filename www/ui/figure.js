@@ -1,7 +1,7 @@
 // A figure on the page. The engine draws it; the card adds its caption, values on hover, a table and downloads.
 
 import { onDesk } from "../engine/pool.js";
-import { coalesced, download, h } from "./dom.js";
+import { coalesced, download, h, zoom } from "./dom.js";
 import { Hover } from "./figure-hover.js";
 import { dataTable } from "./table.js";
 import { rich } from "./text.js";
@@ -106,10 +106,10 @@ export class FigureCard {
     const figure = this.#figure;
     const width = (this.#width ||= this.#plot.clientWidth);
     if (!figure || width === 0) return;
-    const json = JSON.stringify(figure);
+    const [json, scale] = [JSON.stringify(figure), zoom()];
     const { svg, marks } = await onDesk("drawFigure", [
       json,
-      width,
+      width / scale,
       this.#aspect ?? aspectFor(width),
       isDark(),
     ]);
@@ -121,7 +121,7 @@ export class FigureCard {
     this.#caption.replaceChildren(...rich(caption));
     this.#picture.ariaLabel = `Plot: ${this.#title.textContent}. The Table button lists its data.`;
     this.#table.replaceChildren(rows ? dataTable(rows, { caption: `Data: ${title}` }) : "");
-    this.#hover.follow(figure, marks);
+    this.#hover.follow(figure, marks, scale);
   }
 
   #toggleTable() {

@@ -112,7 +112,8 @@ function textBox(field, span, onChange) {
   const rail = span && sliders(field, span, onChange);
   const show = (/** @type {string} */ text) => {
     box.value = field.list ? text.replaceAll(/, */g, ", ") : text;
-    box.classList.toggle("long", field.kind === "text" || box.value.length > 16);
+    box.classList.toggle("long", field.kind === "text" || box.value.length > 20);
+    box.style.setProperty("--letters", String(box.value.length));
     rail?.show(text);
   };
   return { parts: [h("label", { for: box.id }, labelOf(field)), box, rail?.element], show };

@@ -26,7 +26,8 @@ function atom(tokens) {
     return node("mspace", [], { width: token === "\\," ? "0.17em" : "1em" });
   const text = SYMBOLS.get(token) ?? token.replace(/^\\/, "").replace("-", "−");
   if (/^\d/.test(text)) return node("mn", [text]);
-  if (/^\p{L}/u.test(text)) return node("mi", [text]);
+  if (/^\p{L}/u.test(text))
+    return node("mi", [text], { class: /^\P{Lu}$|^[A-Z]$/u.test(text) ? "variable" : null });
   const isTight = "|/⟨⟩()[]".includes(text);
   return node("mo", [text], isTight ? { stretchy: "false", lspace: "0", rspace: "0" } : {});
 }

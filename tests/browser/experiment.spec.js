@@ -1,0 +1,101 @@
+import { address, downloadFrom, expect, open, runInPage, setControl, settled, test } from "./helpers.js";
+
+const SMALL = "study=entropy&L=8&T=6&p=0.1,0.3&circuits=300";
+
+test("home opens on a live result, and each slider changes the circuit and the curves", async ({ page }) => {
+  await open(page);
+  const pictures = async () => {
+    await settled(page);
+    return Promise.all([".circuit-diagram", ".picture"].map((picture) => page.locator(picture).innerHTML()));
+  };
+  for (const name of ["Measurement rate", "Qubits", "Steps"]) {
+    const before = await pictures();
+    await page.getByRole("slider", { name }).press("PageUp");
+    const after = await pictures();
+    expect([after[0] === before[0], after[1] === before[1]], name).toEqual([false, false]);
+  }
+});
+
+test("a bad setting is explained beside its control, and the last result stays", async ({ page }) => {
+  await open(page, SMALL);
+  const before = await address(page);
+  await setControl(page, "circuits", "lots");
+  await expect(page.locator('[data-setting="circuits"]')).toContainText(
+    "circuits must be a whole number from 1",
+  );
+  await expect(page.locator('[name="circuits"]')).toHaveAttribute("aria-invalid", "true");
+  await expect(page.getByText("This result is for the earlier settings.")).toBeVisible();
+  await expect(page.locator(".picture > svg")).toHaveCount(2);
+  expect(await address(page)).toEqual(before);
+
+  await setControl(page, "circuits", 200);
+  expect((await address(page)).circuits).toBe("200");
+  await expect(page.locator("[aria-invalid], .outdated")).toHaveCount(0);
+});
+
+test("defaults that a link spelled out follow the settings they depend on", async ({ page }) => {
+  await open(page, "study=entropy&T=5&p=0.3");
+  await address(page);
+  await page.reload();
+  await settled(page);
+  await setControl(page, "gates", "haar");
+  await expect(page.locator('[name="decoder"][value="mlp"]')).toBeChecked();
+  await expect(page.locator('[name="T"]')).toHaveValue("5");
+});
+
+test("a costly run waits for Run, shows partial results, and stops", async ({ page }) => {
+  await open(page, "study=entropy&circuits=100000000");
+  await settled(page);
+  await expect(page.locator(".run-bar")).toContainText(/This takes about \d+/);
+  await expect(page.locator(".figure")).toHaveCount(0);
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await expect(page.locator(".picture > svg")).toHaveCount(2);
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expect(page.locator(".run-bar")).toContainText("Stopped at 0%");
+  await expect(page.locator(".picture > svg")).toHaveCount(2);
+});
+
+test("a figure gives its values on hover, as a table and as files", async ({ page }) => {
+  await open(page, SMALL);
+  await settled(page);
+  const { exact } = (await runInPage(page, SMALL)).tables.entropy[0];
+  const card = page.locator('[data-figure="entropy"]');
+
+  await card.locator(".picture svg svg circle").first().hover({ force: true });
+  await expect(card.locator(".hover-tip")).toContainText(`${exact.toFixed(3)} ± `);
+  await card.getByRole("button", { name: "Table" }).click();
+  await expect(card.getByRole("row").nth(2)).toContainText(`${exact.toFixed(3)} ± `);
+
+  const file = (format) => downloadFrom(card.getByRole("button", { name: `Download ${format}` }));
+  expect(String(await file("CSV"))).toContain(String(exact));
+  expect(String(await file("SVG"))).toContain("Entropy of the reference qubit");
+  const png = await file("PNG");
+  expect([png.toString("latin1", 1, 4), png.readUInt32BE(16)]).toEqual(["PNG", 2160]);
+});
+
+test("the theme follows the system until it is chosen, and figures follow the theme", async ({ page }) => {
+  await open(page, SMALL);
+  const expectTheme = async (fill, colour) => {
+    await expect(page.locator(".picture > svg > rect").first()).toHaveAttribute("fill", fill);
+    await expect(page.locator(".figure").first()).toHaveCSS("background-color", colour);
+  };
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expectTheme("#1a2029", "rgb(26, 32, 41)");
+  await page.getByRole("button", { name: "Dark theme" }).click();
+  await page.reload();
+  await expectTheme("#ffffff", "rgb(255, 255, 255)");
+});
+
+test("text gets scripts and formulas, and markup in it stays text", async ({ page }) => {
+  await open(page, SMALL);
+  const render = async (texts) => {
+    const [{ rich }, { h }] = await Promise.all([import("/www/ui/text.js"), import("/www/ui/dom.js")]);
+    return texts.map((text) => h("p", null, rich(text)).innerHTML);
+  };
+  expect(await page.evaluate(render, ["S_Q", "$\\frac{1}{ν}$", "<img src=x> run_1.csv"])).toEqual([
+    "<var>S</var><sub>Q</sub>",
+    '<math><mrow><mfrac><mrow><mn>1</mn></mrow><mrow><mi class="variable">ν</mi></mrow></mfrac></mrow></math>',
+    "&lt;img src=x&gt; run_1.csv",
+  ]);
+});
