@@ -1,0 +1,193 @@
+// Reads an exercise file (docs/exercises.md).
+
+import { parseQuery, parseRequirement } from "./query.js";
+
+/** @import { Query, Requirement } from "./query.js" */
+
+const FORMAT = "1";
+export const MOST_BYTES = 200_000;
+const MOST_PARTS = 200;
+
+/**
+ * @typedef {{ amount: number, isRelative: boolean }} Tolerance
+ *
+ * @typedef {object} Part One [section] of the file. Each kind uses some of the fields.
+ * @property {string} kind
+ * @property {number} line
+ * @property {string} text
+ * @property {string[]} choice
+ * @property {string[]} hint
+ * @property {Requirement[]} require
+ * @property {string} [solution]
+ * @property {string} [settings]
+ * @property {string[]} [controls]
+ * @property {string[]} [figures]
+ * @property {"shared" | "personal"} [seed]
+ * @property {"hidden" | "shown"} [key]
+ * @property {Query} [answer]
+ * @property {Tolerance} [within]
+ * @property {Part} [run] The experiment that a question is about.
+ *
+ * @typedef {{ title: string, summary?: string, minutes?: number, text: string, parts: Part[] }} Exercise
+ */
+
+/** @type {Record<string, { needs: string[], takes: string[] }>} The top of the file has no name. */
+const KINDS = {
+  "": { needs: ["format", "title"], takes: ["summary", "minutes"] },
+  read: { needs: [], takes: [] },
+  predict: { needs: [], takes: ["choice", "solution"] },
+  run: { needs: ["settings"], takes: ["controls", "figures", "require", "seed", "key"] },
+  question: { needs: ["answer"], takes: ["settings", "within", "choice", "hint", "solution"] },
+  decode: { needs: ["settings"], takes: ["require", "seed", "hint", "solution"] },
+  explain: { needs: [], takes: ["hint", "solution"] },
+};
+const REPEATABLE = ["choice", "hint", "require"];
+const FIELDS = new Set(Object.values(KINDS).flatMap(({ needs, takes }) => [...needs, ...takes]));
+
+/** @param {string} text */
+const list = (text) => text.split(/[,;\s]+/).filter(Boolean);
+
+/** @param {string[]} words */
+const oneOf = (words) => (/** @type {string} */ text) => {
+  if (!words.includes(text.toLowerCase()))
+    throw new Error(`it must be ${words.join(" or ")}, not “${text}”.`);
+  return text.toLowerCase();
+};
+
+/** @param {string} text */
+function positiveNumber(text) {
+  if (!/^(\d+\.?\d*|\.\d+)(e-?\d+)?$/i.test(text))
+    throw new Error(`“${text}” is not a number such as 15 or 0.02.`);
+  return Number(text);
+}
+
+/** @type {Record<string, (text: string) => unknown>} Other fields are text. */
+const READERS = {
+  format: (text) => {
+    if (text !== FORMAT)
+      throw new Error(`this lab reads format ${FORMAT}, not “${text}”. A newer lab may open it.`);
+  },
+  minutes: positiveNumber,
+  settings: (text) => text.replace(/\s+/g, ""),
+  controls: list,
+  figures: list,
+  seed: oneOf(["shared", "personal"]),
+  key: oneOf(["hidden", "shown"]),
+  answer: parseQuery,
+  require: parseRequirement,
+  within: (text) => {
+    const isRelative = text.endsWith("%");
+    return { amount: positiveNumber(text.replace(/\s*%$/, "")) / (isRelative ? 100 : 1), isRelative };
+  },
+};
+
+/** @param {number} line @param {string} problem */
+export const errorAt = (line, problem) => new Error(`Line ${line} of the exercise: ${problem}`);
+
+/**
+ * @typedef {{ name: string, line: number, lines: string[] }} Field
+ * @typedef {{ kind: string, line: number, prose: string[], fields: Field[] }} Section
+ */
+
+/** @param {string} source */
+function splitSections(source) {
+  /** @type {Section[]} */
+  const sections = [{ kind: "", line: 1, prose: [], fields: [] }];
+  /** Where a plain line goes: to the field above it until an empty line, and otherwise to the section's text. */
+  let open = sections[0].prose;
+  for (const [index, untrimmed] of source.split(/\r\n|\r|\n/).entries()) {
+    const [text, line, section] = [untrimmed.trim(), index + 1, sections[sections.length - 1]];
+    const kind = /^\[\s*(\p{L}+)\s*\]$/u.exec(text)?.[1].toLowerCase();
+    const [, word = "", rest] = /^([a-z]+)\s*:(?!\/\/)(.*)$/i.exec(text) ?? [];
+    // A sentence may begin “Note:”, and a wrapped line with any word. Elsewhere a word and a colon mean a field.
+    const isWrapped = open === section.prose ? Boolean(open.at(-1)) : /^\s/.test(untrimmed);
+    const isField = FIELDS.has(word.toLowerCase()) || (/^[a-z]+$/.test(word) && !isWrapped);
+    if (kind) {
+      if (!Object.hasOwn(KINDS, kind)) {
+        const known = Object.keys(KINDS).slice(1);
+        throw errorAt(line, `there is no section [${kind}]. There are [${known.join("], [")}].`);
+      }
+      sections.push({ kind, line, prose: (open = []), fields: [] });
+    } else if (isField) {
+      section.fields.push({ name: word.toLowerCase(), line, lines: (open = [rest]) });
+    } else {
+      if (text === "") open = section.prose;
+      open.push(text);
+    }
+  }
+  return sections;
+}
+
+/** @param {Section} section */
+function readSection({ kind, line, prose, fields }) {
+  const { needs, takes } = KINDS[kind];
+  const place = kind ? `[${kind}]` : "the top of the file";
+  /** @type {Record<string, any>} */
+  const part = {
+    kind,
+    line,
+    text: prose
+      .join("\n")
+      .trim()
+      .replace(/\n{3,}/g, "\n\n"),
+    choice: [],
+    hint: [],
+    require: [],
+  };
+  for (const { name, line, lines } of fields) {
+    const allowed = [...needs, ...takes];
+    if (!allowed.includes(name))
+      throw errorAt(
+        line,
+        `“${name}:” does not belong in ${place}, which takes ${allowed.join(", ") || "only text"}.`,
+      );
+    const isRepeatable = REPEATABLE.includes(name);
+    if (!isRepeatable && name in part) throw errorAt(line, `${place} has “${name}:” twice.`);
+    const text = lines.join(" ").trim();
+    if (text === "") throw errorAt(line, `“${name}:” is empty.`);
+    try {
+      const value = READERS[name] ? READERS[name](text) : text;
+      part[name] = isRepeatable ? [...part[name], value] : value;
+    } catch (error) {
+      throw errorAt(line, `in “${name}:”, ${/** @type {Error} */ (error).message}`);
+    }
+  }
+  const missing = needs.find((name) => !(name in part));
+  if (missing) throw errorAt(line, `${place} needs a line that begins “${missing}:”.`);
+  return part;
+}
+
+/** @param {Part} question */
+function checkQuestion({ line, answer, choice, run }) {
+  if (answer && "literal" in answer) {
+    const isOffered = choice.some((offer) => offer.toLowerCase() === String(answer.literal).toLowerCase());
+    if (choice.length > 0 && !isOffered)
+      throw errorAt(line, `the answer “${answer.literal}” is not one of the choices.`);
+  } else if (!run) throw errorAt(line, "this question looks its answer up, so a [run] must come before it.");
+}
+
+/**
+ * @param {string} source
+ * @returns {Exercise}
+ */
+export function parseExercise(source) {
+  if (source.length > MOST_BYTES) throw tooLarge();
+  if (/[\0\uFFFD]/.test(source))
+    throw new Error("The exercise is not plain text in UTF-8. Save it again as that.");
+  if (!/^\s*format\s*:/im.test(source))
+    throw new Error(`This is not an exercise: one begins with the line “format: ${FORMAT}”.`);
+  const sections = splitSections(source);
+  if (sections.length > MOST_PARTS + 1)
+    throw new Error(`An exercise may have at most ${MOST_PARTS} sections.`);
+  const [top, ...rest] = sections.map(readSection);
+  const parts = /** @type {Part[]} */ (rest);
+  if (parts.length === 0) throw new Error("The exercise has no sections, such as [run] or [question].");
+  for (const [index, part] of parts.entries()) {
+    if (part.kind !== "question") continue;
+    part.run = parts.slice(0, index).findLast(({ kind }) => kind === "run");
+    checkQuestion(part);
+  }
+  return { title: top.title, summary: top.summary, minutes: top.minutes, text: top.text, parts };
+}
+
+export const tooLarge = () => new Error(`An exercise may be at most ${MOST_BYTES / 1000} KB.`);
