@@ -19,7 +19,7 @@ const WALKS = {
   async *purification(run) {
     const words = (await run("Run 1")).locator(".circuit-words");
     yield numberIn(words, /since step (\d+)/);
-    yield /along .([XYZ])/.exec(await words.textContent())[1];
+    yield (await words.textContent()).match(/along .([XYZ])/)[1];
     yield "The sign along the axis";
     yield 0.385;
     yield plotted(await run("Run 2"), "entropy", "exact", 16);
