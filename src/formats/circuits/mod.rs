@@ -1,12 +1,13 @@
 //! Circuits for other tools. Sites keep their numbers, the reference is qubit L, and it is measured last.
 
+mod cartan;
 mod qasm;
 mod stim;
 
 pub use qasm::qasm;
 pub use stim::stim;
 
-use super::{File, shots};
+use super::{File, layout, shots};
 use crate::{
     circuit::{Circuit, GateSet},
     shots::{Axis, Shots},
@@ -30,13 +31,13 @@ pub fn circuit_files(stem: &str, circuit: &Circuit, sets: &[Shots]) -> Vec<File>
 }
 
 /// Tells people, and the `decode` study, what the bits of a shot are.
-fn header(circuit: &Circuit, axis: Axis, comment: &str) -> String {
-    let Circuit { width, depth, rate, .. } = *circuit;
-    let (site, places) = (circuit.middle(), circuit.places());
-    let (axis, bits, names) = (axis.name(), places.len(), shots::place_names(&places, site).join(","));
+fn header(circuit: &Circuit, axis: Axis, mark: &str) -> String {
+    let (width, site, bits) = (circuit.width, circuit.middle(), circuit.places().len());
     format!(
-        "{comment} A monitored circuit on a ring of {width} qubits. Qubit {width} is the reference, Bell-paired with qubit {site}.\n\
-         {comment} A shot is {bits} bits of record, then the label: the reference's outcome along {axis}. Bit 0 means +1.\n\
-         {comment} entlab format=1 L={width} T={depth} p={rate} site={site} axis={axis} label=last bits={bits} places={names}\n"
+        "{mark} A monitored circuit on a ring of {width} qubits. Qubit {width} is the reference, Bell-paired with qubit {site}.\n\
+         {mark} A shot is {bits} bits of record, then the label: the reference's outcome along {}. Bit 0 means +1.\n\
+         {mark} {}\n",
+        axis.name(),
+        layout::comment(circuit, axis)
     )
 }

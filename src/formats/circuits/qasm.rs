@@ -1,7 +1,8 @@
 //! Circuits in OpenQASM 3, with the gates of its standard library.
 
+use super::cartan::Cartan;
 use crate::{
-    circuit::{Circuit, Gate, Operation},
+    circuit::{Circuit, Gate, GateSet, Operation},
     shots::Axis,
 };
 use std::fmt::Write;
@@ -21,9 +22,13 @@ pub fn qasm(circuit: &Circuit, axis: Axis) -> String {
         _ = writeln!(text, "bit[{bits}] record;");
     }
     text.push_str("bit[1] label;\n");
-    let mut measured = 0;
+    let (mut measured, mut bricks) = (0, 0);
     for operation in circuit.operations() {
         match operation {
+            Operation::Gate(gate) if circuit.gates == GateSet::Haar => {
+                write_haar(&mut text, bricks, gate);
+                bricks += 1;
+            }
             Operation::Gate(gate) => write_clifford(&mut text, gate),
             Operation::Measure { site, .. } => {
                 _ = writeln!(text, "record[{measured}] = measure q[{site}];");
@@ -46,6 +51,33 @@ fn write_clifford(text: &mut String, gate: Gate) {
     for factor in gate.clifford().decompose() {
         write_gate(text, factor.qasm, factor.targets, gate);
     }
+}
+
+/// Three controlled gates, the fewest that a general gate allows. CX turns XX, YY and ZZ into X₀, −X₀Z₁ and Z₁,
+/// CZ takes the Z₁ off the second, and CX followed by CZ is CY followed by S.
+fn write_haar(text: &mut String, brick: usize, gate: Gate) {
+    let Cartan { before, interaction: [xx, yy, zz], after } = Cartan::of(&gate.haar());
+    let euler = |[theta, phi, lambda]: [f64; 3]| format!("U({theta:.15}, {phi:.15}, {lambda:.15})");
+    let rotation = |name: &str, half_angle: f64| format!("{name}({:.15})", 2.0 * half_angle);
+    // A definition of its own makes it one instruction, to which users can attach noise.
+    _ = write!(text, "gate g{brick} a, b {{");
+    for (name, qubits) in [
+        (euler(before[0]), "a"),
+        (euler(before[1]), "b"),
+        ("cy".into(), "a, b"),
+        ("s".into(), "a"),
+        (rotation("rx", yy), "a"),
+        ("cz".into(), "a, b"),
+        (rotation("rx", -xx), "a"),
+        (rotation("rz", -zz), "b"),
+        ("cx".into(), "a, b"),
+        (euler(after[0]), "a"),
+        (euler(after[1]), "b"),
+    ] {
+        _ = write!(text, " {name} {qubits};");
+    }
+    text.push_str(" }\n");
+    write_gate(text, &format!("g{brick}"), &[0, 1], gate);
 }
 
 fn write_gate(text: &mut String, name: &str, targets: &[usize], gate: Gate) {
