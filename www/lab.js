@@ -62,6 +62,15 @@ export function figures(report) {
   return onDesk("figures", [JSON.stringify(report)]);
 }
 
+/**
+ * The circuits of an entropy study as a zip, to run elsewhere and bring back to the decode study.
+ * @param {string} settings
+ * @returns {Promise<import("./engine/types.js").DataFile>}
+ */
+export function exportEnsemble(settings) {
+  return onDesk("exportEnsemble", [String(settings)]);
+}
+
 /** Fetches the networks ahead of their first use. */
 export async function preloadNetworks() {
   await compiled("neural");

@@ -2,7 +2,7 @@
 
 use entlab::{
     error::{Error, Result},
-    formats::File,
+    formats::{File, require_size},
 };
 use std::{
     fs,
@@ -35,7 +35,7 @@ pub fn expand(paths: &[PathBuf], is_wanted: fn(&str) -> bool) -> Result<Vec<Path
     Ok(files)
 }
 
-fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -43,8 +43,9 @@ pub fn read(path: &Path) -> Result<File> {
     Ok(File::new(name_of(path), fs::read(path).map_err(|error| unreadable(path, error))?))
 }
 
-/// A study's data.
+/// A study's data. Past the limit, none of it is read.
 pub fn read_all(paths: &[PathBuf]) -> Result<Vec<File>> {
+    require_size(paths.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len() as f64).sum())?;
     paths.iter().map(|path| read(path)).collect()
 }
 

@@ -10,8 +10,9 @@ use disk::Folder;
 use entlab::{
     error::{Error, ErrorKind, Result},
     formats::{File, table},
+    plot,
     report::Tally,
-    study::Experiment,
+    study::{self, Experiment, export},
 };
 use shards::{Part, Shard};
 use std::{io::Write, num::NonZeroUsize, path::PathBuf};
@@ -38,6 +39,14 @@ enum Command {
         /// How many threads to use [default: all cores]
         #[arg(long, value_name = "N")]
         threads: Option<NonZeroUsize>,
+    },
+    /// Write the circuits of an entropy study to a zip, as Stim and OpenQASM 3, with a manifest for study=decode
+    Export {
+        /// Its settings, such as 'study=entropy&L=8&T=8&p=0.2&circuits=50', or a whole link
+        settings: String,
+        /// The archive to write, or a folder for ensemble.zip
+        #[arg(long, value_name = "FILE.zip")]
+        out: PathBuf,
     },
     /// Merge the shards of one run, and print its report as JSON
     Merge {
@@ -89,6 +98,15 @@ fn execute(command: Command) -> Result<()> {
             let saved = folder.map_or(Ok(()), |folder| folder.write(&file));
             print(&file).and(saved)
         }
+        Command::Export { settings, out } => {
+            let (mut archive, mut folder) = (export::ensemble(&settings)?, out.as_path());
+            if let Some(parent) =
+                out.parent().filter(|_| out.extension().is_some_and(|zip| zip.eq_ignore_ascii_case("zip")))
+            {
+                (archive.name, folder) = (disk::name_of(&out), parent);
+            }
+            Folder::create(folder, &[])?.write(&archive)
+        }
         Command::Merge { shards, paths } => {
             let data = disk::read_all(&paths.inputs()?)?;
             let files = disk::expand(&shards, shards::is_file_name)?;
@@ -105,6 +123,9 @@ fn finish(experiment: &Experiment, tally: &Tally, folder: Option<Folder>) -> Res
     let saved = folder.map_or(Ok(()), |folder| {
         for (name, rows) in &report.tables {
             folder.write(&File::new(format!("{name}.csv"), table::to_csv(rows)))?;
+        }
+        for figure in study::figures(&report)? {
+            folder.write(&File::new(format!("{}.svg", figure.id), plot::standalone_svg(&figure)))?;
         }
         for file in experiment.study.files() {
             folder.write(&file?)?;

@@ -1,33 +1,39 @@
 //! Versioned JSON files that the lab wrote, and opens again.
 
 use super::File;
-use crate::error::{Error, Result};
-use serde::{Deserialize, de::DeserializeOwned};
+use crate::error::Result;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-#[derive(Deserialize)]
-struct Envelope {
-    format: Option<u32>,
+pub fn json(file: &File) -> Result<Value> {
+    parse(file, &file.text()?, "JSON")
+}
+
+pub(super) fn parse<T: DeserializeOwned>(file: &File, text: &str, what: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| match error.is_eof() {
+        true => file.refuse_line(error.line(), "the file is cut short."),
+        false => file.refuse(format!("this is not {what}: {error}.")),
+    })
 }
 
 /// `what` names the kind of file, with its article. The version is checked first, since a newer layout may
 /// differ in any other way.
 pub fn open<T: DeserializeOwned>(file: &File, what: &str, format: u32) -> Result<T> {
-    let text = String::from_utf8_lossy(&file.bytes);
-    let text = text.trim_start_matches('\u{feff}');
-    let refuse = |cause: String| Error::refused(format!("{} is not {what}: {cause}.", file.name));
-    let explain = |error: serde_json::Error| {
-        refuse(if error.is_eof() {
-            format!("it is cut short at line {}", error.line())
-        } else {
-            error.to_string()
-        })
-    };
-    match serde_json::from_str::<Envelope>(text).map_err(explain)?.format {
-        Some(found) if found == format => serde_json::from_str(text).map_err(explain),
-        Some(found) => Err(Error::refused(format!(
-            "{} has format {found}, and this entlab reads format {format}. Open it in the version that wrote it.",
-            file.name
-        ))),
-        None => Err(refuse("it states no format".into())),
+    let text = file.text()?;
+    let found = parse::<Value>(file, &text, what)?["format"].as_u64();
+    require_format(
+        file,
+        found.ok_or_else(|| file.refuse(format!("this is not {what}: it states no format.")))?,
+        format,
+    )?;
+    parse(file, &text, what)
+}
+
+pub(super) fn require_format(file: &File, found: u64, format: u32) -> Result<()> {
+    if found == u64::from(format) {
+        return Ok(());
     }
+    Err(file.refuse(format!(
+        "it has format {found}, and this entlab reads format {format}. Use the version that wrote it."
+    )))
 }

@@ -5,7 +5,7 @@ use crate::{
     formats::File,
     pace::{Pace, Pending},
     plot::Figure,
-    report::{Report, Tally},
+    report::{Report, Row, Tally},
     settings::{Fallback, Field, Settings},
 };
 
@@ -45,6 +45,11 @@ pub trait Study: Send + Sync {
     /// Whether running a unit needs the neural bundle. Planning and reporting never do.
     fn is_neural(&self) -> bool {
         false
+    }
+
+    /// What was read from the user's files, to show before any work.
+    fn understood(&self) -> &[Row] {
+        &[]
     }
 
     /// A pure function of the settings, the data and `unit`.

@@ -4,7 +4,7 @@ mod figures;
 mod reliability;
 
 use super::{
-    Definition, Preset, Study,
+    Definition, Preset, Study, bounds,
     ensemble::{Cell, PHYSICS_FIELDS, Schedule, by_gates, require_simulable},
     teaching::{Exam, TEACHING_FIELDS, Teacher},
 };
@@ -201,14 +201,9 @@ fn tally_entropies(entropies: &[f64], cell: usize, tally: &mut Tally) {
 /// Scores each stretch of depths over which the decoder has no new stage.
 fn tally_exam(exam: &Exam, cell: usize, template: &Circuit, tally: &mut Tally) {
     let depth = template.depth;
-    let mut starts: Vec<usize> =
-        [1].into_iter().chain(exam.stages.iter().map(|stage| stage.depth)).chain([depth + 1]).collect();
-    starts.dedup();
-    for stretch in starts.windows(2).map(|pair| pair[0]..pair[1]) {
+    for stretch in bounds::stretches(exam, depth) {
         let score = exam.score(stretch.start);
-        let bound = score.map_or(Estimate { value: 1.0, error: 0.0 }, |score| score.bound());
-        tally.observe_all(&format!("{cell}/bound"), stretch.clone(), bound.value);
-        tally.observe_all(&format!("{cell}/bound variance"), stretch.clone(), bound.error * bound.error);
+        bounds::observe(tally, cell, stretch.clone(), score);
         if template.is_noiseless_clifford() {
             let learned = u64::from(score.is_some_and(|score| score.is_learned()));
             tally.counts_mut(&format!("{cell}/learned"), depth + 1)[stretch]
@@ -228,15 +223,6 @@ fn tally_exam(exam: &Exam, cell: usize, template: &Circuit, tally: &mut Tally) {
     if let Some(score) = exam.score(depth).filter(|_| !template.is_noiseless_clifford()) {
         reliability::tally_claims(score, tally);
     }
-}
-
-/// The mean bound of a cell's circuits. Their spread holds the shot noise too, but a few circuits may agree by
-/// chance, so the error is never less than the shot noise, nor than one more circuit could move the mean.
-fn mean_bound(tally: &Tally, cell: usize, t: usize) -> Option<Estimate> {
-    let key = format!("{cell}/bound");
-    let (bound, circuits) = (tally.mean(&key, t)?, tally.observed(&key, t) as f64);
-    let shot_noise = (tally.mean(&format!("{key} variance"), t)?.value / circuits).sqrt();
-    Some(Estimate { error: bound.error.max(shot_noise).max(0.5 / (circuits + 1.0)), ..bound })
 }
 
 impl Study for Entropy {
@@ -283,7 +269,7 @@ impl Study for Entropy {
                     Estimate::write(Some(Estimate::share(purified, circuits)), &mut row, "share");
                     report.push("purification", row);
                 }
-                let bound = mean_bound(tally, cell, t);
+                let bound = bounds::of_ensemble(tally, cell, t);
                 // Away from noiseless Clifford circuits the bound is the only honest learned value.
                 let learned =
                     learned.get(t).map(|&count| Estimate::share(circuits - count, circuits)).or(bound);

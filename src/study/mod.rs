@@ -1,7 +1,9 @@
 //! The studies, and the experiment that a settings string names.
 
+mod bounds;
 mod definition;
 pub mod ensemble;
+pub mod export;
 pub mod teaching;
 
 pub mod circuit;

@@ -1,11 +1,11 @@
 //! Files for the page to save and to open.
 
-use super::{from_json, to_json};
+use super::{DataFile, from_json, to_json};
 use crate::{
     error::Result,
-    formats::{File, table},
-    report::Row,
-    study::Experiment,
+    formats::{self, File, saved, table},
+    report::{self, Report, Row},
+    study::{self, Experiment, export},
 };
 use js_sys::{Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -27,4 +27,24 @@ pub fn table_csv(rows: &str) -> Result<String> {
 #[wasm_bindgen(js_name = studyFiles)]
 pub fn study_files(settings: &str) -> Result<Vec<JsValue>> {
     Experiment::new(settings, &[])?.study.files().map(|file| file.map(to_js)).collect()
+}
+
+#[wasm_bindgen(js_name = exportEnsemble)]
+pub fn export_ensemble(settings: &str) -> Result<JsValue> {
+    export::ensemble(settings).map(to_js)
+}
+
+#[wasm_bindgen(js_name = requireSize)]
+pub fn require_size(bytes: f64) -> Result<()> {
+    formats::require_size(bytes)
+}
+
+/// A saved report, checked as far as drawing it.
+#[wasm_bindgen(js_name = openReport)]
+pub fn open_report(file: &DataFile) -> Result<String> {
+    let file = File::new(file.name(), file.bytes());
+    let report: Report = saved::open(&file, "a report saved by entlab", report::FORMAT)?;
+    study::parse(&report.link)?;
+    study::figures(&report)?;
+    Ok(to_json(&report))
 }

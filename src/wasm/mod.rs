@@ -115,6 +115,7 @@ impl Plan {
             "units" => study.units(),
             "seconds" => study.seconds(),
             "neural" => study.is_neural(),
+            "understood" => study.understood(),
         })
     }
 

@@ -1,6 +1,7 @@
 // Turns a settings string and the user's files into something that workers can plan.
 
 import { LabError } from "./errors.js";
+import { onDesk } from "./pool.js";
 
 /** @typedef {import("./types.js").DataFile} DataFile */
 /** @typedef {string | Blob | ArrayBuffer | ArrayBufferView<ArrayBuffer>} Content */
@@ -21,17 +22,24 @@ function isContent(value) {
 /**
  * @param {any} source A {@link DataSource}.
  * @param {number} index
- * @returns {Promise<DataFile>}
  */
-async function readSource(source, index) {
+function nameSource(source, index) {
   /** @type {any} */
   const content = isContent(source) ? source : (source?.bytes ?? source?.text);
   if (!isContent(content)) {
     const message = "data must be a File, a string, bytes or { name, bytes }, or an array of these.";
     throw new LabError({ kind: "refused", message });
   }
-  const bytes = await new Blob([/** @type {BlobPart} */ (content)]).arrayBuffer();
-  return { name: source.name ?? `data${index + 1}`, bytes: new Uint8Array(bytes) };
+  return { name: source.name ?? `data${index + 1}`, blob: new Blob([/** @type {BlobPart} */ (content)]) };
+}
+
+/** Past the size limit, nothing is read. @param {DataSource[]} sources @returns {Promise<DataFile[]>} */
+async function readFiles(sources) {
+  const files = sources.map(nameSource);
+  if (files.length > 0) await onDesk("requireSize", [files.reduce((sum, { blob }) => sum + blob.size, 0)]);
+  return Promise.all(
+    files.map(async ({ name, blob }) => ({ name, bytes: new Uint8Array(await blob.arrayBuffer()) })),
+  );
 }
 
 /**
@@ -41,5 +49,5 @@ async function readSource(source, index) {
  */
 export async function makeJob(settings, data = []) {
   const sources = Array.isArray(data) || data instanceof FileList ? [...data] : [data];
-  return { id: ++lastId, settings: String(settings), data: await Promise.all(sources.map(readSource)) };
+  return { id: ++lastId, settings: String(settings), data: await readFiles(sources) };
 }

@@ -21,6 +21,7 @@
  * @property {number} units
  * @property {number} seconds About how long one worker would take.
  * @property {boolean} neural Whether it trains networks.
+ * @property {Row[]} understood What was read from the user's files.
  *
  * @typedef {object} Progress
  * @property {number} done Units finished.

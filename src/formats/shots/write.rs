@@ -1,17 +1,12 @@
 //! Our own shots file: `axis,label,t1_q3,t1_q7,…`, then a row for each shot.
 
-use crate::{circuit::Place, shots::Shots};
+use crate::{formats::layout::place_name, shots::Shots};
 
-/// `site` is the Bell-paired one, from which places count their offsets.
-pub fn place_names(places: &[Place], site: usize) -> Vec<String> {
-    places.iter().map(|place| format!("t{}_q{}", place.step, site as isize + place.offset)).collect()
-}
-
-/// The sets are of one circuit, and there is at least one.
+/// The sets are of one circuit, and there is at least one. `site` is the Bell-paired one.
 pub fn write_csv(sets: &[Shots], site: usize) -> Vec<u8> {
     let places = sets[0].records.places();
     let mut bytes = b"axis,label".to_vec();
-    place_names(places, site).iter().for_each(|name| bytes.extend([b",", name.as_bytes()].concat()));
+    places.iter().for_each(|&place| bytes.extend(format!(",{}", place_name(place, site)).bytes()));
     bytes.push(b'\n');
     bytes.reserve_exact(sets.iter().map(Shots::count).sum::<usize>() * (2 * places.len() + 4));
     for shots in sets {

@@ -1,0 +1,115 @@
+use crate::{
+    circuit::{Circuit, Seed},
+    formats::{File, shots::write_csv, table::to_csv},
+    report::Report,
+    shots::{Axis, binary_entropy},
+    simulate::{self, Batch, Purifier},
+    study::{Experiment, ensemble::Cell, export, parse, run_for_test},
+};
+
+fn shots_file(name: &str, circuit: &Circuit, axes: &[Axis], count: usize) -> File {
+    let batches: Vec<_> = axes.iter().map(|&axis| Batch::new(axis, count)).collect();
+    let sets = simulate::sample(circuit, &batches, &mut circuit.seed.generator());
+    File::new(name, write_csv(&sets.into_iter().map(|set| set.shots).collect::<Vec<_>>(), circuit.middle()))
+}
+
+/// A circuit that purifies at step 3, and its axis.
+fn purifying_circuit() -> (Circuit, Axis) {
+    let purifies = |circuit: Circuit| {
+        Purifier::default()
+            .purification(&circuit)
+            .filter(|found| found.time == 3)
+            .map(|found| (circuit, found.axis))
+    };
+    (0..).find_map(|seed| purifies(Circuit::new(Seed(seed), 8, 5, 0.3))).unwrap()
+}
+
+fn decode(files: &[File]) -> Report {
+    run_for_test("study=decode", files).unwrap()
+}
+
+fn bounds(report: &Report) -> Vec<f64> {
+    report.table("entropy").iter().map(|row| row["bound"].as_f64().unwrap()).collect()
+}
+
+#[test]
+fn the_bound_falls_when_the_circuit_purifies_even_if_the_rows_come_sorted() {
+    let (circuit, axis) = purifying_circuit();
+    let text = String::from_utf8(shots_file("", &circuit, &Axis::ALL, 600).bytes).unwrap();
+    let mut lines: Vec<&str> = text.lines().collect();
+    lines[1..].sort_unstable();
+    let report = decode(&[File::new("sorted.csv", lines.join("\n"))]);
+    let bounds = bounds(&report);
+    assert!(bounds[..2] == [1.0; 2] && bounds[2..].iter().all(|&bound| bound < 0.02), "{bounds:?}");
+    for row in report.table("score") {
+        assert_eq!(row["accuracy"] == 1.0, row["axis"] == axis.name(), "{row}");
+    }
+}
+
+#[test]
+fn with_one_axis_the_bound_uses_that_axis() {
+    let (circuit, own) = purifying_circuit();
+    for axis in Axis::ALL {
+        let report = decode(&[shots_file("a.csv", &circuit, &[axis], 600)]);
+        let last = bounds(&report).pop().unwrap();
+        assert!(if axis == own { last < 0.02 } else { last > 0.98 }, "{last}");
+        assert!(report.notes[0].starts_with("Fewer than three axes"));
+    }
+}
+
+#[test]
+fn a_noisy_label_gives_its_binary_entropy() {
+    let file = File::new("a_Z.json", r#"{"0 0": 4500, "0 1": 500, "1 0": 500, "1 1": 4500}"#);
+    let report = run_for_test("study=decode&label=last", &[file]).unwrap();
+    let error = report.table("entropy")[0]["bound_err"].as_f64().unwrap();
+    assert!((bounds(&report)[0] - binary_entropy(0.1)).abs() < 3.0 * error && error < 0.03);
+}
+
+#[test]
+fn circuits_with_the_same_places_are_never_pooled() {
+    let file = |name: &str, rows: &str| File::new(name, format!("axis,label,t1_q0\n{}", rows.repeat(200)));
+    let report = decode(&[file("a.csv", "Z,0,0\nZ,1,1\n"), file("b.csv", "Z,1,0\nZ,0,1\n")]);
+    let keys: Vec<_> = report.table("score").iter().map(|row| row["key"].as_str().unwrap()).collect();
+    assert_eq!(keys, ["t1_q0", "t1_q0 ⊕ 1"]);
+    assert!(bounds(&report)[0] < 0.02);
+}
+
+#[test]
+fn an_ensemble_comes_back_as_its_entropy_and_as_a_table_for_collapse() {
+    let settings = "study=entropy&L=4,8&T=4&p=0.2,0.4&circuits=10&decoder=none";
+    let mut files = vec![export::ensemble(settings).unwrap()];
+    for cell in Cell::all(&parse(settings).unwrap().1, |_| 4) {
+        for (index, circuit) in (0..10).map(|index| (index, cell.circuit(index))) {
+            let name = format!("L{}_T4_p{}_c{index}.csv", circuit.width, circuit.rate);
+            files.push(shots_file(&name, &circuit, &Axis::ALL, 400));
+        }
+    }
+    let (report, exact) = (decode(&files), run_for_test(settings, &[]).unwrap());
+    assert_eq!(bounds(&report).len(), 16);
+    for (bound, row) in bounds(&report).into_iter().zip(exact.table("entropy")) {
+        assert!((bound - row["exact"].as_f64().unwrap()).abs() < 0.02, "{bound} for {row}");
+    }
+    let collapse =
+        run_for_test("study=collapse", &[File::new("scaling.csv", to_csv(report.table("scaling")))]).unwrap();
+    let last_steps = exact.table("entropy").iter().filter(|row| row["t"] == 4).map(|row| &row["exact"]);
+    assert!(collapse.table("scaling").iter().map(|row| &row["y"]).eq(last_steps));
+
+    files[1..].reverse();
+    assert_eq!(decode(&files).table("entropy"), report.table("entropy"));
+    files[1].name = "stray.csv".into();
+    assert!(
+        Experiment::new("study=decode", &files)
+            .err()
+            .unwrap()
+            .message
+            .contains("no circuit given has this name")
+    );
+}
+
+#[test]
+fn counts_beyond_memory_are_refused_before_they_are_spelled_out() {
+    let file = File::new("a_Z.json", r#"{"0 0": 900000000000, "1 1": 900000000000}"#);
+    assert!(
+        Experiment::new("study=decode&label=last", &[file]).err().unwrap().message.contains("GB of memory")
+    );
+}
