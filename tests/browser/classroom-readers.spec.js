@@ -22,6 +22,11 @@ test("an exercise reads the same however an editor saved it", () => {
   for (const source of saved) expect(parseExercise(source)).toEqual(clean);
 });
 
+test("the example in the manual is an exercise", () => {
+  const [, example] = /```text\n(.*?)```/s.exec(readFileSync("docs/exercises.md", "utf8"));
+  expect(parseExercise(example).parts[2]).toMatchObject({ settings: "p=0.3", within: { amount: 0.02 } });
+});
+
 test("a mistake in an exercise is named with its line", () => {
   const top = "format: 1\ntitle: T\n";
   const mistakes = [
