@@ -145,6 +145,8 @@ test("work outlasts a reload, and can be downloaded, printed and deleted", async
   const [stuck, solved] = [part(page, "Question 1"), part(page, "Question 4")];
   await answer(solved, "soon", "The answer is a number");
   await answer(solved, "38.5", "add the % sign");
+  await finished(part(page, "Run 2"));
+  await answer(solved, "0.9", "The result above is for other settings");
   await press(solved, "Hint");
   await answer(solved, "0,385", "Right.");
   for (const wrong of [20, 21, 22]) await answer(stuck, wrong, "Not yet");
@@ -162,7 +164,7 @@ test("work outlasts a reload, and can be downloaded, printed and deleted", async
   const sheet = await browser.newPage();
   await sheet.setContent(String(await downloadFrom(page.getByRole("button", { name: "Download my work" }))));
   await expect(sheet.locator("article")).toContainText(
-    /Answer shown by the lab.*0,385Right. Tries: 1. Hints: 1.*The sign is random/s,
+    /Answer shown by the lab.*0,385Right. Tries: 2. Hints: 1.*The sign is random/s,
   );
   const widths = await sheet
     .locator("img")

@@ -73,9 +73,10 @@ const WALKS = {
       (await plotted(curves, "curves", "L = 32", 0.12)) - (await plotted(curves, "curves", "L = 8", 0.12))
     );
     yield 0.16;
-    const caption = async (label) => (await run(label)).locator('[data-figure="collapse"] figcaption');
-    yield numberIn(await caption("Run 2"), /ν = ([\d.]+)/);
-    yield numberIn(await caption("Run 3"), /pc = ([\d.]+)/);
+    const byHand = await run("Run 2");
+    await press(byHand, "Compare with the fit");
+    yield numberIn(byHand.getByRole("row", { name: /^ν/ }).getByRole("cell").last(), /([\d.]+)/);
+    yield numberIn((await run("Run 3")).locator('[data-figure="collapse"] figcaption'), /pc = ([\d.]+)/);
   },
 
   async *overconfidence(run) {

@@ -2,6 +2,7 @@
 
 import { circuitCard } from "../circuit/card.js";
 import { plan } from "../lab.js";
+import { collapseByHand } from "../screens/critical/by-hand.js";
 import { observablesCard } from "../screens/observables/card.js";
 import { h } from "../ui/dom.js";
 import { Experiment } from "../ui/experiment.js";
@@ -27,15 +28,10 @@ const WORTH_KEEPING_SECONDS = 1;
  */
 function cardFor(study, part, signal) {
   if (study === "circuit") return circuitCard({ signal, hideKey: part.key === "hidden" });
+  if (study === "critical" && part.figures?.includes("by-hand")) return collapseByHand(signal);
   if (study !== "observables" || !(part.figures?.includes("kernels") ?? true)) return undefined;
   const { element, showReport } = observablesCard();
   return { element, show: showReport };
-}
-
-/** Those that the exercise names, or all if other settings have left none of them. @param {Figure[]} figures @param {Part} part */
-function chosen(figures, part) {
-  const named = figures.filter(({ id }) => part.figures?.includes(id));
-  return named.length > 0 ? named : figures;
 }
 
 /** @param {Part} part @param {Desk} desk */
@@ -66,7 +62,11 @@ export async function experimentPart(part, { solver, locks, exhibits, signal }) 
     locked,
     presets: false,
     layout: "top",
-    figures: (figures) => (exhibit.figures = chosen(figures, part)),
+    figures: (all) => {
+      const named = all.filter(({ id }) => part.figures?.includes(id) ?? true);
+      // Other settings may have none of the named figures.
+      return (exhibit.figures = named.length > 0 || card ? named : all);
+    },
     onPlan: ({ link }) => (reset.ariaDisabled = String(link === start.link)),
     onError: () => (reset.ariaDisabled = "false"),
     onReport: (/** @type {Report} */ report) => {

@@ -19,6 +19,16 @@ function linkLine(link) {
 /** @param {string} source @param {string} alt */
 const picture = (source, alt) => h("img", { src: `data:image/svg+xml,${encodeURIComponent(source)}`, alt });
 
+/** The circuit takes its colours from the page, and paper is white. @param {() => string} draw */
+function inLightTheme(draw) {
+  const { dataset } = document.documentElement;
+  const { theme } = dataset;
+  dataset.theme = "light";
+  const drawn = draw();
+  dataset.theme = theme;
+  return drawn;
+}
+
 /** @param {import("./experiment.js").Exhibit | undefined} exhibit */
 async function exhibitOnSheet(exhibit) {
   if (!exhibit?.link) return [h("p", null, "Not run.")];
@@ -26,7 +36,7 @@ async function exhibitOnSheet(exhibit) {
     picture(await onDesk("figureSvg", [JSON.stringify(figure)]), figure.title),
   );
   return [
-    exhibit.circuit && picture(exhibit.circuit(), "The circuit"),
+    exhibit.circuit && picture(inLightTheme(exhibit.circuit), "The circuit"),
     await Promise.all(drawn),
     linkLine(exhibit.link),
   ];

@@ -3,7 +3,7 @@
 import { linkTo } from "../ui/address.js";
 import { download, h } from "../ui/dom.js";
 import { asCsv } from "../ui/figure.js";
-import { copyButton, heading } from "../ui/screen.js";
+import { copyButton, heading, notice } from "../ui/screen.js";
 import { load, save } from "../ui/storage.js";
 import { dataTable } from "../ui/table.js";
 import { answerKey } from "./answer-key.js";
@@ -168,6 +168,14 @@ function keyMaker(assignment, screen) {
   return { element: step("3. Get the answer key", listField, buttons, table), listField, clear };
 }
 
+/** Why a link may not reach the class. @param {string} link */
+function warningAbout(link) {
+  if (["127.0.0.1", "localhost", "[::1]"].includes(location.hostname))
+    return "This link works only on this computer. For a class, make it on a copy of the lab that is on the web.";
+  if (link.length <= LONG_LINK) return "";
+  return `This link has ${link.length} characters, more than some chat programs carry. Put it on a course page, or hand out the file.`;
+}
+
 /** @param {AbortSignal} signal */
 export async function lecturerTools(signal) {
   const chooser = await exerciseChooser(update);
@@ -177,7 +185,7 @@ export async function lecturerTools(signal) {
   const link = h("input", { type: "text", readonly: true });
   const frame = h("input", { type: "text", readonly: true });
   const preview = h("a", { target: "_blank" }, "Open it as a student");
-  const remark = h("p", { class: "muted small" });
+  const remark = notice("", "warning");
   const outputs = h(
     "div",
     { class: "stack" },
@@ -221,10 +229,8 @@ export async function lecturerTools(signal) {
         height: 900,
         allow: "clipboard-write",
       }).outerHTML;
-      remark.textContent =
-        plain.length > LONG_LINK
-          ? `This link has ${plain.length} characters, more than some chat programs carry. Put it on a course page, or hand out the file.`
-          : "";
+      remark.textContent = warningAbout(plain);
+      remark.hidden = !remark.textContent;
       chooser.status.say(
         "",
         `“${title}” has ${parts.length} sections. To try out its experiments and answers, make the answer key.`,
@@ -257,7 +263,10 @@ export async function lecturerTools(signal) {
   return h(
     "div",
     { class: "stack lecturer" },
-    heading("Set an assignment", "The link holds everything. There is nothing to host, and no account."),
+    heading(
+      "Set an assignment",
+      "The link holds the whole assignment. There is nothing to upload, and no account.",
+    ),
     chooser.element,
     step("2. Make the link", options, outputs),
     key.element,

@@ -56,7 +56,7 @@ export function prediction(part, { progress }) {
 }
 
 /** @param {Part} part @param {Desk} desk */
-export function question(part, { progress, solver, isAssignment }) {
+export function question(part, { progress, solver, exhibits, isAssignment }) {
   const box = answerBox(part, "Your answer", progress.of(part).given ?? "");
   const help = hints(part, progress);
   const status = feedback();
@@ -70,6 +70,14 @@ export function question(part, { progress, solver, isAssignment }) {
     if (!done) return;
     status.say(revealed ? "" : "right", revealed ? `The answer is ${given}.` : "Right.");
     solution.replaceChildren(part.solution ? aside("Why.", part.solution) : "");
+  }
+
+  /** @param {string} [link] The experiment that the question is about. */
+  function advice(link) {
+    const shown = part.run && exhibits.get(part.run)?.link;
+    if (link && shown && shown !== link)
+      return "The result above is for other settings than this question's.";
+    return part.hint.length > 0 ? "Look again, or take a hint." : "Look again.";
   }
 
   async function attempt(isRevealing = false) {
@@ -89,10 +97,7 @@ export function question(part, { progress, solver, isAssignment }) {
       } else if (!isRight(given, value, part.within)) {
         if (!done) progress.update(part, { given, tries: tries + 1, link });
         show();
-        return status.say(
-          "wrong",
-          `Not yet. ${part.hint.length > 0 ? "Look again, or take a hint." : "Look again."}`,
-        );
+        return status.say("wrong", `Not yet. ${advice(link)}`);
       } else if (!done) progress.update(part, { given, tries: tries + 1, done: true, link });
       show();
     } catch (error) {
