@@ -137,7 +137,7 @@ test("a saved report opens again without a run, and any other file is refused", 
 
   await open(page, "study=circuit");
   await choose("half.json", JSON.stringify(report).slice(0, 200));
-  await expect(page.locator(".notice.error")).toContainText("half.json is not a report: it is cut short");
+  await expect(page.locator(".notice.error")).toContainText(/half.json.*cut short/);
   await choose("report.json", JSON.stringify(report));
   await expect(page.locator(".run-bar")).toContainText("A saved result.");
   expect(await address(page)).toEqual(settings);

@@ -29,8 +29,8 @@ let holder;
 /** @type {{ link: string, isNewEntry: boolean } | undefined} */
 let unwritten;
 let isResting = false;
-/** True until a new address has its screen. Meanwhile the old screen must not write over it. */
-let isArriving = false;
+/** The address of the screen on show. Any other is on its way, and the old screen must not write over it. @type {string | undefined} */
+let shown;
 
 const isPageKey = (/** @type {string} */ name) => /^(screen|lock|embed|exercise|page\..*)$/.test(name);
 
@@ -83,14 +83,14 @@ export async function readRoute({ asItStands, report }, signal) {
 export function onNavigate(listener) {
   navigate = (arrival) => {
     unwritten = undefined;
-    isArriving = true;
+    shown = undefined;
     listener(arrival);
   };
   addEventListener("hashchange", () => navigate());
 }
 
 export function arrive() {
-  isArriving = false;
+  shown = location.hash;
 }
 
 /** Lets an experiment take new settings from the address, without its screen being rebuilt. @param {NonNullable<typeof holder>} experiment */
@@ -114,7 +114,10 @@ function flush() {
   if (!unwritten) return;
   const { link, isNewEntry } = unwritten;
   unwritten = undefined;
-  if (location.hash !== `#${link}`) history[isNewEntry ? "pushState" : "replaceState"](null, "", `#${link}`);
+  if (location.hash === shown && shown !== `#${link}`) {
+    history[isNewEntry ? "pushState" : "replaceState"](null, "", `#${link}`);
+    shown = location.hash;
+  }
   setTimeout(flush, WRITE_EVERY_MS);
 }
 
@@ -124,7 +127,7 @@ function flush() {
  * @param {boolean} isNewEntry Whether Back should return to the present address.
  */
 export function record(link, isNewEntry) {
-  if (isArriving) return;
+  if (location.hash !== shown) return;
   unwritten = { link, isNewEntry: isNewEntry || Boolean(unwritten?.isNewEntry) };
   if (!isResting) flush();
 }

@@ -1,0 +1,146 @@
+import { pathToFileURL } from "node:url";
+import { address, downloadFrom, expect, open, runInPage, setControl, settled, test } from "./helpers.js";
+
+/** Costly enough to wait for Run on any machine. */
+const LONG = "study=entropy&L=8&T=4&p=0.2&decoder=none&circuits=1000000000";
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+/** Kills the worker that is handed the given unit, the first time. */
+function crashOnUnit(page, unit) {
+  return page.addInitScript((unit) => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      if (request.name !== "runUnit" || request.args[0] !== unit) return post.call(this, request);
+      unit = undefined;
+      setTimeout(() => this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" })));
+    };
+  }, unit);
+}
+
+test("a crashed worker loses nothing, and the page says so", async ({ page }) => {
+  const settings = "study=entropy&circuits=500";
+  await crashOnUnit(page, 3);
+  await open(page, settings);
+  await settled(page);
+  await expect(page.locator(".notes")).toContainText("A worker crashed");
+  const { tables } = JSON.parse(await downloadFrom(button(page, "Save report")));
+  expect(tables).toEqual((await runInPage(page, settings)).tables);
+});
+
+test("a training that fails goes on with the CPU, and the page says so", async ({ page }) => {
+  await crashOnUnit(page, 0);
+  await open(page, "study=entropy&L=4&T=2&p=0.5&circuits=2&decoder=mlp&shots=100&device=auto");
+  await button(page, "Run").click();
+  await settled(page);
+  await expect(page.locator(".experiment")).toHaveAttribute("data-state", "done");
+  await expect(page.locator(".notes")).toContainText("went on with the CPU");
+  await expect(page.locator('[data-figure="entropy"] .picture > svg')).toBeVisible();
+});
+
+test("a long run resumes after a reload, with the same result", async ({ page }) => {
+  const settings = "study=entropy&circuits=2000";
+  // Slows the run on its first visit, and makes it look costly on any machine.
+  await page.addInitScript(() => {
+    const isFirst = performance.getEntriesByType("navigation")[0].type !== "reload";
+    window.units = [];
+    window.Worker = class extends Worker {
+      constructor(...args) {
+        super(...args);
+        this.addEventListener("message", ({ data }) => data.result?.seconds && (data.result.seconds = 1000));
+      }
+      postMessage(request) {
+        if (request.name !== "runUnit") return super.postMessage(request);
+        window.units.push(request.args[0]);
+        if (!isFirst) super.postMessage(request);
+        else if (request.args[0] < 3)
+          setTimeout(() => super.postMessage(request), request.args[0] === 2 ? 1100 : 0);
+      }
+    };
+  });
+  await open(page, settings);
+  await button(page, "Run").click();
+  await page.waitForFunction(() => localStorage.getItem("entlab:run:entropy"));
+  await page.reload();
+  await settled(page);
+  await expect(page.locator(".experiment")).toHaveAttribute("data-state", "done");
+  expect(await page.evaluate(() => Math.min(...window.units))).toBeGreaterThanOrEqual(2);
+  const { tables } = JSON.parse(await downloadFrom(button(page, "Save report")));
+  expect(tables).toEqual((await runInPage(page, settings)).tables);
+
+  await page.reload();
+  await settled(page);
+  await expect(page.locator(".picture > svg")).toHaveCount(2);
+  expect(await page.evaluate(() => window.units)).toEqual([]);
+});
+
+const STORAGE_FAULTS = {
+  blocked: () => {
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("Access is denied.", "SecurityError");
+      },
+    });
+  },
+  full: () => {
+    for (let size = 1 << 22, key = 0; size >= 1; key++) {
+      try {
+        localStorage.setItem(key, "x".repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
+  },
+};
+
+for (const [name, inject] of Object.entries(STORAGE_FAULTS)) {
+  test(`${name} storage costs only persistence`, async ({ page }) => {
+    await page.addInitScript(inject);
+    await open(page, LONG);
+    await button(page, "Dark theme").click();
+    await button(page, "Run").click();
+    await expect(page.getByText("storage is full or blocked, so a reload")).toBeVisible();
+    await button(page, "Stop").click();
+    await expect(button(page, "Resume")).toBeVisible();
+    await setControl(page, "circuits", 100);
+    expect((await address(page)).circuits).toBe("100");
+  });
+}
+
+const MISSING = {
+  "no WebAssembly,": () => delete window.WebAssembly,
+  "no WebAssembly SIMD": () => (WebAssembly.validate = () => false),
+  "no web workers": () => delete window.Worker,
+};
+
+for (const [sentence, inject] of Object.entries(MISSING)) {
+  test(`a browser with ${sentence} is told so`, async ({ page }) => {
+    await page.addInitScript(inject);
+    await page.goto("index.html");
+    await expect(page.getByRole("alert")).toContainText(`This browser has ${sentence}`);
+  });
+}
+
+test("a page opened as a file says what it needs", async ({ page }) => {
+  await page.goto(pathToFileURL("index.html").href);
+  await expect(page.getByRole("alert")).toContainText("opened as a file");
+});
+
+test("over plain HTTP and from a sub-path, the page works and says what it lacks", async ({ page }) => {
+  const site = "http://school.test/physics/lab/";
+  await page
+    .context()
+    .route(`${site}**`, (route) => route.fulfill({ path: route.request().url().slice(site.length) }));
+  await page.goto(`${site}index.html`);
+  await expect(page.locator("#missing")).toContainText("plain HTTP");
+  await expect(page.locator(".picture > svg")).toBeVisible();
+});
+
+test("an engine that does not arrive gets a message, and Reload recovers", async ({ page }) => {
+  await page.route("**/*.wasm", (route) => route.abort());
+  await open(page, "study=entropy");
+  await expect(page.getByRole("alert")).toContainText("could not load its simulator");
+  await page.unrouteAll();
+  await button(page, "Reload").click();
+  await expect(page.locator(".picture > svg").first()).toBeVisible();
+});
