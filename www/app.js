@@ -1,5 +1,6 @@
 // The page's shell: it shows the screen that the address names.
 
+import { warmUp } from "./engine/pool.js";
 import { describe, preloadNetworks } from "./lab.js";
 import { arrive, offerToExperiment, onNavigate, readRoute } from "./ui/address.js";
 import { h } from "./ui/dom.js";
@@ -99,6 +100,7 @@ find("#skip").onclick = () => find("main").focus();
 connectThemeButton(find("#theme"));
 // Starts the engine while the screen's scripts are on their way. The screen reports any failure.
 describe().catch(() => {});
+warmUp();
 onNavigate(show);
 await show();
 prepareForLater().catch(() => {});

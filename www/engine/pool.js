@@ -27,9 +27,14 @@ function serveWaiting() {
   }
 }
 
-/** Starts a worker ahead of need. */
+/** Starts two workers and their engines ahead of need. More would slow the first result down. */
 export function warmUp() {
-  if (busy.size + idle.length === 0) idle.push(new Remote());
+  while (busy.size + idle.length < Math.min(2, defaultWorkers)) {
+    const remote = new Remote();
+    // The first real call meets any failure again, and reports it.
+    remote.call("readLink", ["", false], {}).catch(() => {});
+    idle.push(remote);
+  }
 }
 
 /**

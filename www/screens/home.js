@@ -58,7 +58,7 @@ const TOUR = [
 /** @type {{ settings: string, series: Promise<Figure[]> } | undefined} */
 let landmarks;
 
-/** The exact curves at the landmarks' rates. None where a link asks for more than the sliders can. @param {Report} report */
+/** The exact curves at the landmarks' rates. None where a link asks for more than the sliders can. @param {Report | Summary} experiment */
 async function landmarkSeries({ settings: { L, T, p, start, gates } }) {
   if (gates !== "clifford" || Array.isArray(p) || !(L <= SLIDERS.L.max && T <= SLIDERS.T.max)) return [];
   const rates = LANDMARKS.map(({ p }) => p);
@@ -124,7 +124,10 @@ export function mount(root, route) {
     },
     signal,
   );
-  const followEnsemble = (/** @type {Summary} */ { settings }) => {
+  const followEnsemble = (/** @type {Summary} */ summary) => {
+    const { settings } = summary;
+    // Started now, they are ready when the first curve is.
+    void landmarkSeries(summary);
     seed = settings.seed;
     card.ariaBusy = "true";
     const shared = SHARED.map((name) => `${name}=${[settings[name]].flat()[0]}`);
