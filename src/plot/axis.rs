@@ -71,7 +71,9 @@ impl Axis {
     pub fn ticks(&self, most: usize) -> Vec<Tick> {
         let most = most.max(3);
         let ticks = if self.extent.log { self.log_ticks(most) } else { Vec::new() };
-        if ticks.len() >= 2 { ticks } else { self.even_ticks(most) }
+        // Two ticks do not show that an axis is logarithmic, but over decades even ones would crowd its end.
+        let least = if self.extent.high > 20.0 * self.extent.low { 2 } else { 3 };
+        if ticks.len() >= least { ticks } else { self.even_ticks(most) }
     }
 
     /// As many ticks as have room for their labels side by side.
@@ -163,5 +165,6 @@ mod tests {
         assert_eq!(labels(true, &[8.0, 130.0], 6), "10 20 50 100");
         assert_eq!(labels(true, &[0.0, 1e-5, 0.5], 6), "10^{−5} 10^{−4} 10^{−3} 10^{−2} 10^{−1}");
         assert_eq!(labels(true, &[12.0, 18.0], 4), "12 14 16 18");
+        assert_eq!(labels(true, &[2.1, 17.5], 7), "4 6 8 10 12 14 16");
     }
 }

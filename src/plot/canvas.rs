@@ -143,7 +143,7 @@ impl Canvas {
     pub fn finish(self, width: f64, height: f64, background: RGBColor) -> String {
         let ((across, down), background) = (place((width, height)), hex(background));
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {across} {down}" font-family="system-ui, Helvetica, Arial, sans-serif" stroke-linecap="round" stroke-linejoin="round"><rect width="100%" height="100%" fill="{background}"/>{}</svg>"#,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {across} {down}" font-family="Helvetica, Arial, sans-serif" stroke-linecap="round" stroke-linejoin="round"><rect width="100%" height="100%" fill="{background}"/>{}</svg>"#,
             self.body
         )
     }

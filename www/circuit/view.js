@@ -154,10 +154,9 @@ class CircuitView {
   }
 
   #room() {
-    return {
-      width: Math.floor(this.#stage.clientWidth / zoom()) || 640,
-      height: this.#options.compact ? 288 : 340,
-    };
+    // Low enough to keep Play in view on a small projector.
+    const height = clamp((0.38 * innerHeight) / zoom(), 264, this.#options.compact ? 288 : 400);
+    return { width: Math.floor(this.#stage.clientWidth / zoom()) || 640, height };
   }
 
   #fit() {
