@@ -29,6 +29,7 @@ import { rich } from "./text.js";
  * @property {boolean} [auto] False makes even cheap runs wait for Run.
  * @property {boolean} [live] False leaves out the training panel.
  * @property {Data} [data]
+ * @property {(error: Error & { setting?: string }) => boolean} [onQuestion] True if the screen asks for that setting itself.
  * @property {string} [empty] Shown while there is no result.
  * @property {import("./results.js").ChooseFigures} [figures]
  *
@@ -317,8 +318,16 @@ export class Experiment {
     this.#options.onReport?.(report);
   }
 
+  #awaitAnswer() {
+    this.#controls?.showError();
+    this.#alerts.replaceChildren();
+    this.#bar.say("Waiting for your answer.");
+    this.#enter("error");
+  }
+
   /** @param {Error & { kind?: string, setting?: string }} error */
   #fail(error) {
+    if (this.#options.onQuestion?.(error)) return this.#awaitAnswer();
     const isBesideControl = this.#controls?.showError(error);
     this.#alerts.replaceChildren(...(isBesideControl ? [] : [notice(error.message, "error")]));
     this.#presets.light(undefined);

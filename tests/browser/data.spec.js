@@ -1,0 +1,171 @@
+import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  downloadFrom,
+  expect,
+  expectAccessible,
+  open,
+  runInPage,
+  setControl,
+  settled,
+  test,
+} from "./helpers.js";
+
+const file = (name, content) => ({
+  name,
+  mimeType: "application/octet-stream",
+  buffer: Buffer.from(content),
+});
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const headline = (page) => page.locator(".results .stats dd");
+
+async function choose(page, files, label = /^Choose/) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, label).click()]);
+  await chooser.setFiles(files);
+  await settled(page);
+}
+
+async function drop(page, name, text) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, text]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], name));
+      return transfer;
+    },
+    [name, text],
+  );
+  await page.locator(".drop-zone").dispatchEvent("drop", { dataTransfer });
+  await settled(page);
+}
+
+async function tryExample(page, name) {
+  await button(page, `Example: ${name}`).click();
+  await settled(page);
+}
+
+test("shots are understood, decoded and saved, and a damaged file leaves the result on screen", async ({
+  page,
+}) => {
+  await open(page, "screen=data");
+  await tryExample(page, "one noisy circuit");
+  await expect(page.locator(".understood summary")).toHaveText(
+    /3000 shots of 1 circuit along X, Y, Z, as CSV/,
+  );
+  await expect(headline(page)).toHaveText(/^≤ 0\.[0-4]/);
+  await expectAccessible(page);
+  const bound = await headline(page).textContent();
+  const report = await downloadFrom(button(page, "Save report"));
+
+  await drop(page, "<b>cut.csv", "axis,label,t1_q0\nX,0,1\nX,1");
+  await expect(page.locator(".notice.error")).toHaveText(/^<b>cut\.csv, line 3: this row has 2 values/);
+  await expect(headline(page)).toHaveText(bound);
+  await expect(page.locator('[data-figure="entropy"] .picture > svg')).toBeVisible();
+
+  await open(page, "study=state");
+  await choose(page, file("report.json", report));
+  await expect(headline(page)).toHaveText(bound);
+});
+
+test("the page asks what b8 does not say, and forgets the answers with the file", async ({ page }) => {
+  // Ten bits of record; the label repeats bit 3.
+  const shots = Uint16Array.from({ length: 1024 }, (_, record) => record | (((record >> 3) & 1) << 10));
+  await open(page, "study=decode");
+  await choose(page, file("run.b8", shots.buffer));
+  await expect(page.locator(".question h2")).toHaveText("How long is a record?");
+  await expectAccessible(page);
+  for (const keys of ["10\n", "\n", "\n"]) {
+    await page.keyboard.type(keys);
+    await settled(page);
+  }
+  await expect(page.locator(".understood tbody td")).toContainText(["run.b8", "Stim b8", "X", "1024", "10"]);
+  await expect(page.locator(".scores tbody td").last()).toHaveText("bit3");
+
+  await drop(page, "other.01", "01\n10\n");
+  await expect(page.locator(".question h2")).toHaveText("Which bit is the reference's outcome?");
+});
+
+test("an exported ensemble tells returning shots their axis, label and places", async ({ page }) => {
+  await open(page, "study=decode");
+  await page.getByText("Export circuits").click();
+  const form = page.locator(".export");
+  await setControl(form, "L", 3);
+  await button(page, "Download ensemble.zip").click();
+  await expect(form.locator('[data-setting="L"]')).toContainText("L must be an even number");
+  for (const [name, value] of Object.entries({ L: 2, T: 1, p: 1, circuits: 2 }))
+    await setControl(form, name, value);
+  const archive = await downloadFrom(button(page, "Download ensemble.zip"));
+
+  const shots = [
+    file("L2_T1_p1_c0_Z.01", "000\n011\n100\n111\n".repeat(100)),
+    file("L2_T1_p1_c1_X.01", "001\n011\n100\n110\n".repeat(100)),
+  ];
+  await choose(page, shots);
+  await expect(page.locator(".question")).toBeVisible();
+  await choose(page, file("ensemble.zip", archive), "Add more");
+  await expect(page.locator(".scores tbody td:last-child")).toHaveText(["t1_q1", "t1_q0 ⊕ 1"]);
+  const table = await downloadFrom(page.getByRole("button", { name: "as a scaling table" }));
+  expect(String(table)).toMatch(/^L,p,y,error.*\n2,1,0\.00/);
+});
+
+test("a scaling table collapses, on the sizes chosen", async ({ page }) => {
+  await open(page, "study=collapse");
+  await tryExample(page, "a monitored circuit");
+  await expect(headline(page).first()).toHaveText(/^0\.1(59|60)/);
+  await expect(page.locator(".by-hand")).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("checkbox", { name: "L = 16" }).uncheck();
+  await settled(page);
+  await expect(page.locator('.figures [data-figure="collapse"] .picture')).toContainText("24");
+  await expect(page.locator('.figures [data-figure="collapse"] .picture')).not.toContainText("16");
+});
+
+test("states get their verdicts, and a matrix that is no state gets none", async ({ page }) => {
+  await open(page, "study=state");
+  const verdict = page.locator("[data-verdict]");
+  for (const [example, expected] of [
+    ["a matrix", "entangled"],
+    ["a product state", "undecided"],
+    ["photon pairs", "entangled"],
+  ]) {
+    await tryExample(page, example);
+    await expect(verdict).toHaveText(expected);
+  }
+  await expectAccessible(page);
+  const type = async (corner) => {
+    await page
+      .getByLabel("Or paste it")
+      .fill(`0.30 0 0 ${corner}\n0 0.20 0 0\n0 0 0.20 0\n${corner} 0 0 0.30`);
+    await button(page, "Use this text").click();
+    await settled(page);
+  };
+  await type("0.10");
+  await expect(verdict).toHaveText("separable");
+  await type("0.40");
+  await expect(page.locator(".notice.error")).toContainText("negative eigenvalue");
+  await expect(page.locator(".results")).toHaveClass(/outdated/);
+});
+
+test("the network last trained gives its verdict too, with a warning outside its family", async ({
+  page,
+}) => {
+  await open(page, "study=state");
+  const { tables } = await runInPage(page, "study=observables&family=werner&device=cpu");
+  const keep = async (model) => (await import("/www/screens/observables/kept.js")).keepNetwork(model);
+  await page.evaluate(keep, tables.models[0]);
+  await drop(page, "bell.txt", "1/2 0 0 1/2\n0 0 0 0\n0 0 0 0\n1/2 0 0 1/2");
+  await expect(page.locator(".network-verdict")).toHaveText(/says entangled, .*%\. $/);
+  await tryExample(page, "a product state");
+  await expect(page.locator(".network-verdict")).toContainText(
+    "unlike those that the network was trained on",
+  );
+});
+
+test("a file past the limit is refused without being read", async ({ page }, { outputDir }) => {
+  const path = `${outputDir}/vast.b8`;
+  mkdirSync(outputDir, { recursive: true });
+  writeFileSync(path, "");
+  truncateSync(path, 2e10);
+  await open(page, "study=decode");
+  await choose(page, path);
+  await expect(page.locator(".notice.error")).toContainText("the limit is 500 MB");
+  truncateSync(path, 0);
+});

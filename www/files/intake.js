@@ -1,0 +1,157 @@
+// Takes in the user's files: chosen, dropped anywhere on the page, or typed.
+
+import { h, uniqueId } from "../ui/dom.js";
+import { openReport } from "../ui/report-files.js";
+import { notice } from "../ui/screen.js";
+import { formatNumber, rich } from "../ui/text.js";
+
+/** @import { Values } from "../ui/address.js" */
+/**
+ * @typedef {object} Example
+ * @property {string} label
+ * @property {() => Promise<File[]>} load
+ * @property {Values} [settings]
+ *
+ * @typedef {object} Options
+ * @property {string} accepts What to drop, in a sentence.
+ * @property {Example[]} examples
+ * @property {boolean} [takesSeveral]
+ * @property {{ label: string, placeholder: string }} [typing] Offers a box to type or paste in.
+ * @property {AbortSignal} signal
+ * @property {(files: File[], isFresh: boolean, settings?: Values) => void} onFiles `isFresh` if others were replaced.
+ */
+
+/** An ensemble may have thousands. */
+const MOST_LISTED = 12;
+/** Longer text is no matrix or table that anyone would edit in a box. */
+const MOST_EDITED_BYTES = 20_000;
+const TYPED_NAME = "typed text";
+
+/** @param {number} bytes */
+function formatSize(bytes) {
+  const [scale, unit] = bytes < 1e6 ? [1e3, "KB"] : [1e6, "MB"];
+  return `${formatNumber(Math.max(0.1, Number((bytes / scale).toPrecision(2))))} ${unit}`;
+}
+
+/** @param {File} file */
+async function isReport(file) {
+  return /^\s*\{\s*"format"\s*:/.test(await file.slice(0, 64).text());
+}
+
+export class Intake {
+  /** For what was understood of the files, and questions about them. */
+  findings = h("div", { class: "slot" });
+  #options;
+  /** @type {File[]} */
+  #files = [];
+  #turn = 0;
+  #list = h("ul", { class: "file-list", "aria-label": "Your files" });
+  #problem = h("div", { class: "slot" });
+  #box = h("textarea", { id: uniqueId(), rows: 5, wrap: "off", spellcheck: "false", autocapitalize: "off" });
+  #add;
+
+  /** @param {Options} options */
+  constructor(options) {
+    const { accepts, examples, takesSeveral, typing } = (this.#options = options);
+    const [picker, choose] = this.#picker(takesSeveral ? "Choose files" : "Choose a file", false);
+    const [adder, add] = this.#picker("Add more", true);
+    choose.classList.add("primary");
+    (this.#add = add).hidden = true;
+    const tryOut = (/** @type {Example} */ { label, load, settings }) =>
+      h("button", { onclick: () => this.#take(load(), false, settings ?? {}) }, label);
+    const zone = h(
+      "div",
+      { class: "drop-zone" },
+      h("div", { class: "row" }, choose, add, h("span", null, "or drop here"), picker, adder),
+      h("p", { class: "muted small" }, rich(accepts)),
+      this.#list,
+      h("div", { class: "row presets", role: "group", "aria-label": "Examples" }, examples.map(tryOut)),
+    );
+    this.element = h(
+      "section",
+      { class: "intake card stack", "aria-label": "Your files" },
+      h("div", { class: "columns" }, zone, typing && this.#typingBox(typing)),
+      this.#problem,
+      this.findings,
+    );
+    this.#hearDrops();
+  }
+
+  /** @param {string} label @param {boolean} adds @returns {[HTMLInputElement, HTMLButtonElement]} */
+  #picker(label, adds) {
+    const input = h("input", { type: "file", multiple: true, hidden: true });
+    input.onchange = () => {
+      void this.#take([...(input.files ?? [])], adds);
+      // So that the same file can be chosen again once it is mended.
+      input.value = "";
+    };
+    return [input, h("button", { onclick: () => input.click() }, label)];
+  }
+
+  /** @param {{ label: string, placeholder: string }} typing */
+  #typingBox({ label, placeholder }) {
+    this.#box.placeholder = placeholder;
+    const submit = () => this.#take([new File([this.#box.value], TYPED_NAME)], false);
+    return h(
+      "div",
+      { class: "typing" },
+      h("label", { for: this.#box.id }, label),
+      this.#box,
+      h("button", { onclick: submit }, "Use this text"),
+    );
+  }
+
+  /** A file that missed the zone would otherwise make the browser leave the page. */
+  #hearDrops() {
+    const hear = (/** @type {"dragover" | "dragleave" | "drop"} */ type) => {
+      const listener = (/** @type {DragEvent} */ event) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        this.element.classList.toggle("dragging", type === "dragover");
+        if (type === "drop") void this.#take([...event.dataTransfer.files], false);
+      };
+      document.addEventListener(type, listener, { signal: this.#options.signal });
+    };
+    /** @type {const} */ (["dragover", "dragleave", "drop"]).forEach(hear);
+  }
+
+  /** @param {File[] | Promise<File[]>} arriving @param {boolean} adds @param {Values} [settings] An example's. */
+  async #take(arriving, adds, settings) {
+    const turn = ++this.#turn;
+    this.element.ariaBusy = "true";
+    this.#problem.replaceChildren();
+    try {
+      const files = await arriving;
+      const [only] = files.length === 1 ? files : [];
+      if (only && (await isReport(only))) return await openReport(only);
+      const isEditable = only && this.#options.typing && only.size <= MOST_EDITED_BYTES;
+      const text = isEditable ? await only.text() : "";
+      if (turn !== this.#turn || this.#options.signal.aborted || files.length === 0) return;
+      const isEdit = only?.name === TYPED_NAME;
+      if (!isEdit) this.#box.value = text.includes("\0") ? "" : text;
+      const kept = adds ? this.#files.filter((old) => files.every(({ name }) => name !== old.name)) : [];
+      const replaces = !adds && !isEdit && this.#files.length > 0;
+      this.#hold([...kept, ...files], replaces || Boolean(settings), settings);
+    } catch (/** @type {any} */ error) {
+      if (turn === this.#turn) this.#problem.replaceChildren(notice(error.message, "error"));
+    } finally {
+      if (turn === this.#turn) this.element.ariaBusy = "false";
+    }
+  }
+
+  /** @param {File[]} files @param {boolean} isFresh @param {Values} [settings] */
+  #hold(files, isFresh, settings) {
+    this.#files = files;
+    const entry = (/** @type {File} */ file) => {
+      const onclick = () => this.#hold(files.toSpliced(files.indexOf(file), 1), false);
+      const remove = h("button", { class: "quiet", "aria-label": `Remove ${file.name}`, onclick }, "×");
+      return h("li", null, file.name, h("span", { class: "muted" }, formatSize(file.size)), remove);
+    };
+    const rest = files.length - MOST_LISTED;
+    const more = rest > 0 ? [h("li", { class: "rest" }, `and ${rest} more`)] : [];
+    this.#list.replaceChildren(...files.slice(0, MOST_LISTED).map(entry), ...more);
+    this.#add.hidden = !this.#options.takesSeveral || files.length === 0;
+    this.findings.replaceChildren();
+    this.#options.onFiles(files, isFresh, settings);
+  }
+}

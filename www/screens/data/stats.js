@@ -1,0 +1,11 @@
+// Headline numbers.
+
+import { h } from "../../ui/dom.js";
+import { rich } from "../../ui/text.js";
+
+/** @param {[label: string, value: string][]} entries */
+export function stats(entries) {
+  const entry = (/** @type {[string, string]} */ [label, value]) =>
+    h("div", null, h("dt", null, rich(label)), h("dd", null, value));
+  return h("dl", { class: "stats" }, entries.map(entry));
+}
