@@ -18,6 +18,7 @@ const fresh = () => quietPage(browser, baseURL);
 const SUITES = {
   simulators: async () => (await import("./simulators.js")).benchSimulators(await fresh()),
   scaling: async () => (await import("./scaling.js")).benchScaling(await fresh()),
+  files: async () => (await import("./files.js")).benchFiles(await fresh()),
   training: async () => (await import("./training/index.js")).benchTraining(await fresh()),
   page: async () => (await import("./page.js")).benchPage(browser, baseURL),
   studies: async () => (await import("./studies.js")).benchStudies(fresh),

@@ -1,0 +1,40 @@
+// A million shots of 200 bits as b8, from a file in the page to the report.
+
+import { callEngine } from "./lab.js";
+
+/**
+ * The label is the parity of three bits of a random record, and is wrong in this share of the shots.
+ * @param {number} noise
+ */
+async function decodeMillion(noise) {
+  const [shots, length] = [1e6, 26];
+  const bytes = new Uint8Array(shots * length);
+  for (let start = 0; start < bytes.length; start += 65_536)
+    crypto.getRandomValues(bytes.subarray(start, start + 65_536));
+  for (let at = 0; at < bytes.length; at += length) {
+    bytes[at + 25] = (bytes[at] ^ bytes[at + 12] ^ bytes[at + 24] ^ Number(Math.random() < noise)) & 1;
+  }
+  const { run } = await import(`${location.origin}/www/lab.js`);
+  const started = performance.now();
+  const report = await run("study=decode&bits=200&label=last", { data: new File([bytes], "shots_Z.b8") });
+  if (report.tables.score[0].accuracy < 0.99 - noise) throw new Error("The key was not found.");
+  return (performance.now() - started) / 1000;
+}
+
+/**
+ * @param {import("./lab.js").Page} page
+ * @returns {Promise<import("./lab.js").Row[]>}
+ */
+export async function benchFiles(page) {
+  const work = "Load and decode a million shots of 200 bits";
+  return [
+    { work, lab: await page.evaluate(decodeMillion, 0), unit: "s", limit: 20 },
+    { work: `${work}, 2% noisy`, lab: await page.evaluate(decodeMillion, 0.02), unit: "s", limit: 20 },
+    {
+      work: `${work}: a worker's memory`,
+      lab: (await callEngine(page, "peakBytes")) / 1e6,
+      unit: "MB",
+      limit: 1_000,
+    },
+  ];
+}
