@@ -198,9 +198,10 @@ fn likeliest_separator(sample: &[Line]) -> u8 {
         let spaced_numbers = text.as_bytes().windows(3).any(|three| {
             three[0].is_ascii_digit() && three[1] == b' ' && (three[2].is_ascii_digit() || three[2] == b' ')
         });
+        let ends_name = text.as_bytes().windows(2).any(|two| two[0].is_ascii_uppercase() && two[1] == b',');
         let vote = match () {
             () if text.contains(';') => b';',
-            () if text.contains(",\t") || text.contains(", ") => b',',
+            () if text.contains(",\t") || text.contains(", ") || ends_name => b',',
             () if spaced_numbers
                 && !text.contains('"')
                 && text.matches(',').count() <= text.split_whitespace().count() =>

@@ -99,7 +99,7 @@ impl Inquiry {
             "state",
             row! {
                 "verdict" => verdict.name(), "negativity" => state.negativity(), "negativity_err" => *eigenvalue_error,
-                "fidelity" => state.fidelity(), "fidelity_err" => *fidelity_error, "purity" => state.purity(),
+                "fidelity" => state.fidelity(), "fidelity_err" => *fidelity_error,
                 "source" => source, "reason" => reason.as_str(),
             },
         );
