@@ -100,7 +100,8 @@ class CircuitView {
       h(
         "div",
         { class: "circuit-layout" },
-        h("div", { class: "circuit-main" }, this.#stage, this.#overview.element, this.#sitesLabel, legend),
+        h("div", { class: "circuit-main" }, this.#stage, this.#overview.element, this.#sitesLabel),
+        legend,
         transport,
         h(
           "div",

@@ -27,7 +27,7 @@ const SEGMENT_LETTERS = 26;
 /** @param {Field} field */
 function labelOf({ name, label }) {
   const hasSymbol = name.length === 1 && !label.endsWith(` ${name}`);
-  return [rich(label), hasSymbol && [" ", h("var", null, name)]];
+  return [rich(label), hasSymbol && ["\u00a0", h("var", null, name)]];
 }
 
 /** Radio buttons, or for a list, check boxes. @param {Field} field @param {OnChange} onChange @returns {Input} */
