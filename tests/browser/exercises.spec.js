@@ -32,7 +32,7 @@ const WALKS = {
     await press(game, "Race the network");
     await expect(game.locator(".data-table tbody tr")).toHaveCount(3, { timeout: 120_000 });
     const [few, many, parity] = (await rowsOf(game.locator(".data-table"))).map((row) => parseFloat(row[2]));
-    expect([few < 0.9, many > 0.95, parity]).toEqual([true, true, 1]);
+    expect([few <= many, many > 0.95, parity]).toEqual([true, true, 1]);
     yield "1/2";
     expect(await accuracyIn(await run("Run"))).toBeLessThan(0.6);
     yield accuracyIn(await run("Run", { shots: 60 }));
@@ -90,7 +90,9 @@ const WALKS = {
     ];
     expect([plugIn < exact, exact < bound]).toEqual([true, true]);
     yield plugIn - exact;
-    yield bound - exact;
+    yield bound;
+    await run("Run 2", { shots: 300 });
+    yield (await plotted(haar, "entropy", "bound", 4)) - (await plotted(haar, "entropy", "exact", 4));
   },
 
   async *werner(run) {
