@@ -1,7 +1,5 @@
 // A million shots of 200 bits as b8, from a file in the page to the report.
 
-import { callEngine } from "./lab.js";
-
 /**
  * The label is the parity of three bits of a random record, and is wrong in this share of the shots.
  * @param {number} noise
@@ -21,6 +19,13 @@ async function decodeMillion(noise) {
   return (performance.now() - started) / 1000;
 }
 
+/** Of the worker that planned and the one that decoded. */
+async function peakMegabytes() {
+  const { onDesk, onPool } = await import(`${location.origin}/www/engine/pool.js`);
+  const options = { bundle: "neural" };
+  return ((await onDesk("peakBytes", [], options)) + (await onPool("peakBytes", [], options, 1))) / 1e6;
+}
+
 /**
  * @param {import("./lab.js").Page} page
  * @returns {Promise<import("./lab.js").Row[]>}
@@ -31,8 +36,8 @@ export async function benchFiles(page) {
     { work, lab: await page.evaluate(decodeMillion, 0), unit: "s", limit: 20 },
     { work: `${work}, 2% noisy`, lab: await page.evaluate(decodeMillion, 0.02), unit: "s", limit: 20 },
     {
-      work: `${work}: a worker's memory`,
-      lab: (await callEngine(page, "peakBytes")) / 1e6,
+      work: `${work}: the workers' memory`,
+      lab: await page.evaluate(peakMegabytes),
       unit: "MB",
       limit: 1_000,
     },

@@ -68,7 +68,7 @@ export function figures(report) {
  * @returns {Promise<import("./engine/types.js").DataFile>}
  */
 export function exportEnsemble(settings) {
-  return onDesk("exportEnsemble", [String(settings)]);
+  return onDesk("exportEnsemble", [String(settings)], { bundle: "neural" });
 }
 
 /** Fetches the networks ahead of their first use. */

@@ -8,7 +8,7 @@ use std::{
 };
 use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-/// Uncompressed, since a compressor would add to every visitor's download.
+/// Uncompressed, since a compressor would add to the page's download.
 pub fn pack(files: &mut dyn Iterator<Item = File>) -> Result<Vec<u8>> {
     let mut write = || -> std::io::Result<Vec<u8>> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));

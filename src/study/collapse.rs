@@ -1,6 +1,6 @@
 //! The critical point and exponents of the user's own scaling table.
 
-use super::{Definition, Study, critical::collapse_figures};
+use super::{Definition, Study, critical::collapse_figures, definition::reading_files};
 use crate::{
     analysis::{Analysis, Ansatz, Sample, Verdict},
     error::{Error, Result},
@@ -58,7 +58,7 @@ pub static DEFINITION: Definition = Definition {
     ]],
     presets: &[],
     takes_data: true,
-    plan,
+    plan: reading_files(plan),
     figures: collapse_figures::figures,
 };
 

@@ -6,6 +6,7 @@ mod figures;
 
 use super::{
     Definition, Study,
+    definition::reading_files,
     teaching::{Exam, Lesson, Teacher, device_choice},
 };
 use crate::{
@@ -40,7 +41,7 @@ pub static DEFINITION: Definition = Definition {
     fields: fields::FIELDS,
     presets: &[],
     takes_data: true,
-    plan,
+    plan: reading_files(plan),
     figures: figures::figures,
 };
 

@@ -1,7 +1,7 @@
 //! What a study must provide.
 
 use crate::{
-    error::Result,
+    error::{Error, Result},
     formats::File,
     pace::{Pace, Pending},
     plot::Figure,
@@ -10,6 +10,16 @@ use crate::{
 };
 
 pub type Plan = fn(&Settings, &[File]) -> Result<Box<dyn Study>>;
+
+/// The plan of a study that reads files. The page's first bundle leaves it out, and all the readers with it, to stay
+/// small. The page sends every job with files to the other bundle.
+pub const fn reading_files(plan: Plan) -> Plan {
+    if cfg!(all(target_arch = "wasm32", not(feature = "neural"))) {
+        |_, _| Err(Error::refused("This study reads your own files. Give them as data."))
+    } else {
+        plan
+    }
+}
 
 pub struct Definition {
     /// The value of `study` in a link.

@@ -1,6 +1,6 @@
 //! Whether the user's own two-qubit state is entangled.
 
-use super::{Definition, Study};
+use super::{Definition, Study, definition::reading_files};
 use crate::{
     circuit::Seed,
     error::{Error, Result},
@@ -29,7 +29,7 @@ pub static DEFINITION: Definition = Definition {
     fields: &[&[Field::one(&SEED, "1")]],
     presets: &[],
     takes_data: true,
-    plan,
+    plan: reading_files(plan),
     figures,
 };
 

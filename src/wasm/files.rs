@@ -5,7 +5,7 @@ use crate::{
     error::Result,
     formats::{self, File, saved, table},
     report::{self, Report, Row},
-    study::{self, Experiment, export},
+    study::{self, Experiment},
 };
 use js_sys::{Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -29,9 +29,10 @@ pub fn study_files(settings: &str) -> Result<Vec<JsValue>> {
     Experiment::new(settings, &[])?.study.files().map(|file| file.map(to_js)).collect()
 }
 
+#[cfg(feature = "neural")]
 #[wasm_bindgen(js_name = exportEnsemble)]
 pub fn export_ensemble(settings: &str) -> Result<JsValue> {
-    export::ensemble(settings).map(to_js)
+    study::export::ensemble(settings).map(to_js)
 }
 
 #[wasm_bindgen(js_name = requireSize)]

@@ -12,7 +12,7 @@ export function compiled(bundle) {
     const address = new URL(`../pkg/${bundle}/entlab_bg.wasm`, import.meta.url);
     module = WebAssembly.compileStreaming(fetch(address)).catch((error) => {
       modules.delete(bundle);
-      const part = bundle === "core" ? "simulator" : "neural networks";
+      const part = bundle === "core" ? "simulator" : "neural networks and file readers";
       throw new LabError({ kind: "failed", message: `The lab could not load its ${part}: ${error.message}` });
     });
     modules.set(bundle, module);

@@ -48,6 +48,8 @@ export class Remote {
    * @returns {Promise<any>}
    */
   async call(name, args, { bundle = "core", job, signal, onEvent }) {
+    // The core has no readers.
+    if (job?.data.length) bundle = "neural";
     const module = await compiled(bundle);
     signal?.throwIfAborted();
     if (!this.alive) throw new LabError({ kind: "failed", message: "A worker stopped working." });
