@@ -115,6 +115,13 @@ fn thinned(points: &[Placed], gap: f64) -> Vec<&Placed> {
     kept
 }
 
+/// An error bar with its caps, which tell it from a grid line. One that its marker hides gets none.
+fn capped(bar: [Pixel; 2], radius: f64) -> [[Pixel; 2]; 3] {
+    let reach = if (bar[0].1 - bar[1].1).abs() > 3.0 * radius { 0.7 * radius } else { 0.0 };
+    let [low, high] = bar.map(|(x, y)| [(x - reach, y), (x + reach, y)]);
+    [bar, low, high]
+}
+
 /// Draws `series`, which is number `index` in its figure, and notes where its points fell.
 pub fn draw(
     canvas: &mut Canvas,
@@ -147,12 +154,8 @@ pub fn draw(
             // Noisy points are all far apart, and a page is slow to draw thousands of markers.
             shown = shown.iter().copied().step_by(shown.len() / (3 * CROWDED) + 1).collect();
             if has_errors {
-                canvas.strokes(
-                    &shown.iter().map(|point| point.bar).collect::<Vec<_>>(),
-                    pen.colour,
-                    1.3,
-                    0.85,
-                );
+                let bars: Vec<_> = shown.iter().flat_map(|point| capped(point.bar, pen.radius)).collect();
+                canvas.strokes(&bars, pen.colour, 1.3, 0.85);
             }
             shown.iter().for_each(|point| pen.marker(canvas, point.at));
         }

@@ -34,9 +34,13 @@ function atom(tokens) {
 
 /** Reads up to a closing brace, or the end. @param {string[]} tokens */
 function sequence(tokens) {
+  /** @type {Element[]} */
   const nodes = [];
   while (tokens.length > 0 && tokens[0] !== "}") {
     const base = atom(tokens);
+    // A sign that follows a relation or an opening bracket belongs to its number.
+    if (/^[−+±]$/.test(base.textContent ?? "") && /^[=≤≥≈<>,(→]$/.test(nodes.at(-1)?.textContent ?? ""))
+      base.setAttribute("form", "prefix");
     /** @type {Record<string, Element>} */
     const scripts = {};
     while (tokens[0] === "_" || tokens[0] === "^")
