@@ -81,7 +81,7 @@ const EFFORT: Setting = Setting::choice(
     "effort",
     "Effort",
     &[("quick", "Quick"), ("full", "Full")],
-    "Full trains about five times as long, and is scored on more states.",
+    "Full trains three to five times as long, and is scored on more states.",
 );
 
 pub static DEFINITION: Definition = Definition {

@@ -18,13 +18,15 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(design: &Design, full: bool) -> Self {
         let (starts, audition_steps, steps, rivals) = match (design.family, full) {
-            (Family::Werner | Family::G1, false) => (4, 100, 600, 8),
-            (Family::Werner | Family::G1, true) => (8, 200, 3_000, 24),
-            // With two paths, most starts settle on an observable that depends on φ.
-            (Family::G2, false) => (16, 300, 1_200, 8),
-            (Family::G2, true) => (24, 400, 5_000, 16),
+            (Family::Werner, false) => (4, 100, 600, 8),
+            (Family::Werner, true) => (8, 200, 3_000, 24),
+            // Most starts settle on an observable that depends on θ in `g1`, or on φ in `g2`.
+            (Family::G1, false) => (32, 100, 600, 8),
+            (Family::G1, true) => (48, 200, 3_000, 24),
+            (Family::G2, false) => (20, 300, 1_200, 8),
+            (Family::G2, true) => (32, 400, 5_000, 16),
             (Family::General, false) => (1, 0, 4_000, 5),
-            (Family::General, true) => (1, 0, 16_000, 8),
+            (Family::General, true) => (1, 0, 10_000, 7),
         };
         let starts = if design.source == Source::Learned { starts } else { 1 };
         Self { starts, audition_steps, steps, batch: 256, rivals }

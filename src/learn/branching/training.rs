@@ -9,6 +9,7 @@ use crate::{
     error::Result,
     learn::neural::training::{Objective, Recipe, Review, Trainer, Weights, read, warm_cosine},
     pace::Pending,
+    two_qubit::Family,
 };
 use burn::tensor::{Tensor, activation};
 use std::time::Duration;
@@ -20,7 +21,7 @@ const PUBLISH_EVERY: Duration = Duration::from_millis(60);
 /// One training state in so many has no rivals, so that confident mistakes are still corrected.
 const UNCHOSEN_EVERY: usize = 8;
 /// On the squared size of the kernels, in bits.
-const KERNEL_PENALTY: f32 = 1e-3;
+const KERNEL_PENALTY: f32 = 0.05;
 
 /// The first dimension counts networks.
 impl Array for Tensor<3> {
@@ -187,8 +188,9 @@ impl Objective for Course<'_> {
         let [states, labels] = upload(&self.next_batch(), self.trainer);
         let network = self.on_device(weights);
         let mut loss = cross_entropy(network.forward(states) * labels).sum();
-        if network.design.source == Source::Learned {
-            // Parts of a kernel that carry no signal would otherwise stay, and add shot noise and settings.
+        // Parts of a kernel that carry no signal would otherwise stay, and add shot noise and settings. In general
+        // states, every part carries some.
+        if network.design.source == Source::Learned && network.design.family != Family::General {
             for kernels in network.kernels() {
                 loss = loss + kernels.clone().square().sum() * KERNEL_PENALTY;
             }
@@ -224,7 +226,7 @@ mod tests {
             neural::training::Processor,
         },
         pace::Pace,
-        two_qubit::{Family, State, pauli_sum},
+        two_qubit::{State, pauli_sum},
     };
 
     #[test]
