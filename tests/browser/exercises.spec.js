@@ -91,7 +91,7 @@ const WALKS = {
     expect([plugIn < exact, exact < bound]).toEqual([true, true]);
     yield plugIn - exact;
     yield bound;
-    await run("Run 2", { shots: 300 });
+    await run("Run 2", { shots: 1500 });
     yield (await plotted(haar, "entropy", "bound", 4)) - (await plotted(haar, "entropy", "exact", 4));
   },
 
