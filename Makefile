@@ -4,16 +4,17 @@ export PATH := $(ENTLAB_TOOLS)/toolchain/bin:$(ENTLAB_TOOLS)/venv/bin:$(CURDIR)/
 # Older versions of make search the exported PATH only when a recipe goes through a shell.
 SHELL := /usr/bin/env bash
 
-PORT ?= 8000
+# Not 8000: the lab's service worker stays with its port, and other projects use that one.
+PORT ?= 8220
 WASM := --target wasm32-unknown-unknown
 
 .NOTPARALLEL:
-.PHONY: run build core neural native dist test lint test-native test-python test-wasm test-browser bench format \
-	setup-rust setup-checks
+.PHONY: run build core neural native dist test lint test-native test-python test-wasm test-browser test-firefox \
+	bench format setup-rust setup-checks
 
-run: core neural
+run: dist
 	@echo "entlab is at http://127.0.0.1:$(PORT)/"
-	@python3 -m http.server --bind 127.0.0.1 $(PORT)
+	@python3 -m http.server --bind 127.0.0.1 --directory dist $(PORT)
 
 build: core neural native
 
@@ -26,7 +27,7 @@ native: setup-rust
 dist: core neural
 	scripts/make-dist
 
-test: lint test-native test-python test-wasm test-browser
+test: lint test-native test-python test-wasm test-browser test-firefox
 
 lint: setup-rust setup-checks
 	cargo fmt --check
@@ -56,6 +57,9 @@ test-wasm: setup-checks
 
 test-browser: build setup-checks
 	playwright test
+
+test-firefox: core neural setup-checks
+	pytest -q tests/firefox
 
 bench: build setup-checks
 	node benches/index.js $(ONLY)
