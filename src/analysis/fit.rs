@@ -171,8 +171,9 @@ impl Fit {
             freer.segments = (freer.segments * 3).div_ceil(2).min(most);
             freer.parameters = freer.descend(freer.parameters);
             let misfit = freer.collapse().misfit();
-            let by_chance =
-                (freer.segments - self.segments) as f64 * misfit / freer.degrees_of_freedom() as f64;
+            // Data that lie closer than their errors do so by luck, and must not buy the curve more freedom.
+            let scatter = (misfit / freer.degrees_of_freedom() as f64).max(1.0);
+            let by_chance = (freer.segments - self.segments) as f64 * scatter;
             if self.collapse().misfit() - misfit > 4.0 * by_chance {
                 self.clone_from(&freer);
             }
