@@ -6,7 +6,7 @@ pub mod ladder;
 use super::{
     Definition, Preset, Study,
     ensemble::{Cell, PHYSICS_FIELDS},
-    learnability::grading::required_teacher,
+    learnability::grading::{REQUIRED_DECODER, required_teacher},
 };
 use crate::{
     error::Result,
@@ -41,8 +41,6 @@ pub const SEARCH: Setting = Setting::integer(
     "How many random circuits are tried to find each one with the wanted purification time.",
 );
 
-const DECODERS: Setting = Setting { words: DECODER.words.split_at(1).1, ..DECODER };
-
 pub static DEFINITION: Definition = Definition {
     name: "complexity",
     question: "How many shots does a decoder need, the later the reference purifies?",
@@ -57,7 +55,7 @@ pub static DEFINITION: Definition = Definition {
         ],
         PHYSICS_FIELDS,
         &[
-            Field::list(&DECODERS, "parity"),
+            Field::list(&REQUIRED_DECODER, "parity"),
             Field::one(&MOST_SHOTS, "auto"),
             Field::list(&WINDOW, "cone"),
             Field::one(&AXIS, "all"),
@@ -101,7 +99,7 @@ struct Complexity(Vec<(Ladder, [String; 2])>);
 
 fn plan(settings: &Settings, _: &[File]) -> Result<Box<dyn Study>> {
     let (times, decoders, windows) =
-        (settings.integers(&TIMES), settings.words(&DECODERS), settings.words(&WINDOW));
+        (settings.integers(&TIMES), settings.words(&REQUIRED_DECODER), settings.words(&WINDOW));
     let cells = conditioned(&Cell::all(settings, |_| 0), &times);
     require_rows((cells.len() * decoders.len() * windows.len()) as f64, "List fewer values of L, p and tp.")?;
     let most_shots = settings.number(&MOST_SHOTS).map_or(16_384, |shots| shots as usize);

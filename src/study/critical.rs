@@ -46,6 +46,7 @@ pub static DEFINITION: Definition = Definition {
             settings: "protocol=rate&L=64,128,256&p=0.1,0.12,0.14,0.16,0.18,0.2,0.22&circuits=10000&decoder=none",
         },
         Preset { label: "Haar gates, exact", settings: "gates=haar" },
+        Preset { label: "Haar gates, to L = 14", settings: "gates=haar&L=8,10,12,14&circuits=1000" },
         Preset {
             label: "Figs 3b–d and 6, paper's size",
             settings: "protocol=rate&z=auto&circuits=1000&decoder=cnn&shots=5000&window=cone&axis=known",

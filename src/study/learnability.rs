@@ -23,7 +23,7 @@ use crate::{
     settings::{Field, Setting, Settings, table::*},
     simulate::Purifier,
 };
-use grading::{curve_label, grade, required_teacher};
+use grading::{REQUIRED_DECODER, curve_label, grade, required_teacher};
 
 const SHOT_COUNTS: Setting = Setting { words: &[], ..SHOTS };
 
@@ -40,7 +40,7 @@ pub static DEFINITION: Definition = Definition {
             Field::one(&START, "product"),
         ],
         PHYSICS_FIELDS,
-        &[Field::one(&DECODER, "parity"), Field::derived_list(&SHOT_COUNTS, default_shots)],
+        &[Field::one(&REQUIRED_DECODER, "parity"), Field::derived_list(&SHOT_COUNTS, default_shots)],
         TEACHING_FIELDS,
         &[Field::one(&SEARCH, "10000")],
     ],

@@ -3,7 +3,7 @@
 use super::{
     Definition, Preset, Study,
     ensemble::{Cell, PHYSICS_FIELDS, Schedule},
-    learnability::grading::{curve_label, grade, required_teacher},
+    learnability::grading::{REQUIRED_DECODER, curve_label, grade, required_teacher},
     teaching::{HELD_OUT_SHOTS, Lesson, TEACHING_FIELDS, Teacher},
 };
 use crate::{
@@ -42,7 +42,7 @@ pub static DEFINITION: Definition = Definition {
             Field::one(&START, "product"),
         ],
         PHYSICS_FIELDS,
-        &[Field::one(&DECODER, "parity"), Field::one(&SHOTS, "auto")],
+        &[Field::one(&REQUIRED_DECODER, "parity"), Field::one(&SHOTS, "auto")],
         TEACHING_FIELDS,
     ],
     presets: &[

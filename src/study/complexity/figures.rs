@@ -21,13 +21,21 @@ fn series(report: &Report, columns: &[&str], x: &str, y: &str) -> Vec<Series> {
 
 pub fn figures(report: &Report) -> Vec<Figure> {
     let columns = ["decoder", "p", "window", "L"];
+    let has_parity_in = |window: &str| {
+        report.table("complexity").iter().any(|row| row["decoder"] == "parity" && row["window"] == window)
+    };
+    let overlap = if has_parity_in("cone") && has_parity_in("full") {
+        " Parity tries the nearest measurements first, so its curves for the two windows almost coincide."
+    } else {
+        ""
+    };
     let by_time = Figure {
         id: "complexity".into(),
         title: "Shots needed to learn a circuit".into(),
         caption: format!(
             "The mean shots for 98% accuracy, over the easiest 80% of the circuits, with its standard error. A \
              straight line here is exponential growth, and one that bends over is polynomial. An arrow is a lower \
-             limit: fewer than 80% were learned.{}",
+             limit: fewer than 80% were learned.{overlap}{}",
             Teacher::caveat(&report.settings)
         ),
         x: Scale::linear("purification time t_p"),
@@ -42,9 +50,10 @@ pub fn figures(report: &Report) -> Vec<Figure> {
             Figure {
                 id: "complexity-by-size".into(),
                 title: "Shots needed against size".into(),
-                caption:
-                    "The light-cone box does not grow with L, so a decoder held to it should give flat lines."
-                        .into(),
+                caption: "The light-cone box does not grow with L, so a decoder held to it should give flat lines. On a \
+                          small scrambled ring, key measurements often lie outside the box, and no number of shots \
+                          is enough: the arrows show that."
+                    .into(),
                 x: Scale::log("qubits L"),
                 series: series(report, &["tp", "decoder", "p", "window"], "L", "shots"),
                 ..by_time.clone()

@@ -102,14 +102,16 @@ pub fn rescaled(report: &Report, scaling: Scaling) -> Option<(Figure, Option<f64
         figure.series.push(Series {
             label: size_label(size),
             colour: colour(size),
-            style: Style::Points,
+            style: Style::LinePoints,
             points,
         });
     }
     if let Some(collapse) = &collapse {
         let points = collapse.outline().map(|[x, y]| Point { x, y, error: None }).collect();
         let colour = 1 + figure.series.last()?.colour;
-        figure.series.insert(0, Series { label: "master curve".into(), colour, style: Style::Line, points });
+        figure
+            .series
+            .insert(0, Series { label: "master curve".into(), colour, style: Style::Dashed, points });
     }
     Some((figure, collapse.map(|collapse| collapse.misfit())))
 }

@@ -8,7 +8,7 @@ use crate::{
 pub const PROTOCOL: Setting = Setting::choice(
     "protocol",
     "Protocol",
-    &[("crossing", "Sharp: S_Q at a late time"), ("rate", "Paper's: early decay rate")],
+    &[("crossing", "Sharp: late entropy"), ("rate", "Paper's: early decay rate")],
     "The sharp protocol collapses the entropy itself, at a time that grows with L. The paper's collapses its \
      rate of decay after a few steps.",
 );
@@ -55,12 +55,12 @@ pub const FIELDS: &[&[Field]] = &[
     &[Field::one(&PROTOCOL, "crossing")],
     PHYSICS_FIELDS,
     &[
-        Field::derived_list(&WIDTH, |settings| pick(settings, ["8,12,16", "6,8,10", "32,48,64"])),
+        Field::derived_list(&WIDTH, |settings| pick(settings, ["8,16,24", "6,8,10", "32,48,64"])),
         Field::derived_list(&RATE, |settings| {
-            let near = "0.12,0.14,0.15,0.16,0.17,0.18,0.2";
+            let near = "0.1,0.12,0.14,0.16,0.18,0.2,0.22";
             pick(settings, [near, "0.1,0.13,0.15,0.17,0.19,0.21,0.24", "0.05,0.1,0.15,0.2,0.25,0.3"])
         }),
-        Field::derived(&CIRCUITS, |settings| pick(settings, ["1000", "400", "10000"])),
+        Field::derived(&CIRCUITS, |settings| pick(settings, ["600", "400", "10000"])),
         Field::one(&SEED, "1"),
         Field::derived(&START, |settings| pick(settings, ["scrambled", "scrambled", "product"])),
         Field::derived(&SCALED_TIME, |settings| pick(settings, ["4", "2", "0.0625"])),

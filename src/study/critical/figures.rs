@@ -29,13 +29,14 @@ fn crossing(report: &Report) -> Option<Figure> {
         figure.y = Scale::linear("scaled decay rate L λ");
         let unit = if reading == 1.0 { "one step" } else { "two steps" };
         figure.caption = format!(
-            "λ is the fall of ln S_Q over one unit of time, here {unit}, at time {scaled_time} L. So early, S_Q \
-             barely depends on L, and the crossing drifts with the time chosen."
+            "λ is the fall of ln S_Q over one unit of time, here {unit}, at time L/{}. So early, S_Q \
+             barely depends on L, and the crossing drifts with the time chosen.",
+            (1e3 / scaled_time).round() / 1e3
         );
     } else {
-        figure.y = Scale::linear("entropy S_Q (bits)").between(0.0, 1.0);
+        figure.y = Scale::linear("entropy S_Q (bits)");
         figure.caption = format!(
-            "S_Q after {} L steps. Below p_c a larger ring hides the reference better, and above it worse, so the \
+            "S_Q after {}L steps. Below p_c a larger ring hides the reference better, and above it worse, so the \
              curves cross at p_c.",
             scaled_time * reading
         );

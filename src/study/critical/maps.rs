@@ -15,6 +15,9 @@ const NU_RANGE: [f64; 2] = [0.5, 3.0];
 const MAPPED_Z: [f64; 7] = [1.0, 0.75, 0.85, 0.95, 1.05, 1.15, 1.25];
 const SIDE: usize = 26;
 
+/// The paper's error bars span the values whose inverse error is at least this share of the highest.
+const NEAR_PEAK: f64 = 0.9;
+
 /// Every pair of values, with the first changing fastest.
 fn grid(across: [f64; 2], up: [f64; 2]) -> impl Iterator<Item = (f64, f64)> {
     let at = |[low, high]: [f64; 2], index| {
@@ -52,11 +55,22 @@ fn figure(rows: &[&Row], columns: [(&str, &str); 3]) -> Figure {
     };
     let inverse: Vec<Option<f64>> = rows.iter().map(|row| row["inverse_error"].as_f64()).collect();
     let highest = inverse.iter().flatten().fold(0.0, |highest, value| value.max(highest));
+    let is_near_peak = |row: &&&Row| row["inverse_error"].as_f64() >= Some(NEAR_PEAK * highest);
+    let span = |column: &str| {
+        let near = rows.iter().filter(is_near_peak).filter_map(|row| row[column].as_f64());
+        let (low, high) = near.fold((f64::MAX, 0.0), |(low, high), value| (value.min(low), value.max(high)));
+        format!("from {low:.2} to {high:.2}")
+    };
     let held = rows[0][fixed].as_f64().unwrap_or(0.0);
     Figure {
         id: format!("map-{}-{held}", fixed.replace('_', "")),
         title: format!("Quality of the collapse at {fixed_label} = {held}"),
-        caption: format!("The inverse of the paper's normalised error, which peaks here at {highest:.2}."),
+        caption: format!(
+            "The inverse of the paper's normalised error peaks at {highest:.2}. It is within a tenth of that for \
+             {across_label} {} and {up_label} {}.",
+            span(across),
+            span(up)
+        ),
         x: Scale::linear(across_label),
         y: Scale::linear(up_label),
         heatmap: Some(Heatmap {

@@ -2,18 +2,20 @@
 
 use crate::{
     circuit::Circuit,
-    error::{Error, Result},
+    error::Result,
     pace::Pace,
     report::{Report, Row, Tally},
-    settings::{Settings, table::DECODER},
+    settings::{Setting, Settings, table::DECODER},
     study::{ensemble::require_noiseless_clifford, teaching::Teacher},
 };
 
-/// The teacher of a study that means nothing without a decoder, or with Haar gates or noise.
+/// `decoder`, for a study that means nothing without one.
+pub const REQUIRED_DECODER: Setting = Setting { words: DECODER.words.split_at(1).1, ..DECODER };
+
+/// The teacher of such a study, which refuses Haar gates and noise.
 pub fn required_teacher(decoder: &str, settings: &Settings, study: &str) -> Result<Teacher> {
     require_noiseless_clifford(settings, study)?;
-    let refusal = || Error::in_setting(DECODER.name, format!("decoder cannot be none: {study} trains one."));
-    Teacher::named(decoder, settings)?.ok_or_else(refusal)
+    Ok(Teacher::named(decoder, settings)?.expect("none is not among the choices"))
 }
 
 /// For each of some circuits of one shape, whether it is learned at each of `depths`.
