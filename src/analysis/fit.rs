@@ -197,15 +197,13 @@ impl Fit {
             .map(|i| Estimate { value: self.parameters[i], error: (squares[i] / resamples as f64).sqrt() })
     }
 
-    /// How far the parameters move without the smallest size. Nothing if the rest give no fit.
-    pub fn drift(&self) -> Option<[f64; 3]> {
+    /// The same fit without the smallest size. Nothing if the rest give none.
+    pub(super) fn without_smallest(&self) -> Option<Self> {
         let mut rest = self.clone();
         rest.used.retain(|sample| sample.size > self.used[0].size);
         rest.segments = rest.most_segments()?.min(self.segments);
         rest.parameters = rest.descend(self.parameters);
-        rest.on_edge()
-            .is_none()
-            .then(|| [0, 1, 2].map(|index| rest.parameters[index] - self.parameters[index]))
+        rest.on_edge().is_none().then_some(rest)
     }
 }
 

@@ -65,10 +65,15 @@ impl Analysis {
         Some(fit.collapse().misfit() / fit.degrees_of_freedom() as f64)
     }
 
-    /// p_c, ν and the exponent of y. Scatter beyond the stated errors widens theirs.
+    /// p_c, ν and the exponent of y.
     pub fn estimates(&self) -> Option<[Estimate; 3]> {
+        self.result().map(|fit| self.with_errors(fit))
+    }
+
+    /// Scatter beyond the samples' stated errors widens those of the parameters.
+    fn with_errors(&self, fit: &Fit) -> [Estimate; 3] {
         let scatter = self.reduced_chi_squared().map_or(1.0, f64::sqrt);
-        Some(self.result()?.bootstrap(if self.has_errors { scatter.max(1.0) } else { scatter }))
+        fit.bootstrap(if self.has_errors { scatter.max(1.0) } else { scatter })
     }
 
     /// The value of the `status` column, and a sentence unless all is well.
@@ -116,11 +121,14 @@ impl Analysis {
         let (status, message) = self.status();
         let is_paper = self.ansatz.method == Method::Paper;
         let names = ["p_c", "nu", if is_paper { "z" } else { "y_exponent" }];
-        let (estimates, drift) = (self.estimates(), self.result().and_then(Fit::drift));
+        let estimates = self.estimates();
+        let rest = self.result().and_then(Fit::without_smallest).map(|fit| self.with_errors(&fit));
         let mut row = row! { "status" => status };
         for (index, name) in names.into_iter().enumerate() {
-            Estimate::write(estimates.map(|estimates| estimates[index]), &mut row, name);
-            row[format!("{name}_drift")] = drift.map(|drift| drift[index]).into();
+            let [all, rest] = [estimates, rest].map(|estimates| Some(estimates?[index]));
+            Estimate::write(all, &mut row, name);
+            Estimate::write(rest, &mut row, &format!("{name}_without_smallest"));
+            row[format!("{name}_drift")] = rest.zip(all).map(|(rest, all)| rest.value - all.value).into();
         }
         let fit = self.fit.as_ref();
         for (column, value) in [

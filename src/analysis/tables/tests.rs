@@ -57,6 +57,18 @@ fn it_recovers_three_exponents_from_wide_data_with_and_without_a_window() {
 }
 
 #[test]
+fn the_drift_shows_a_smallest_size_that_is_out_of_line() {
+    let mut samples = synthetic(TRUTH, [0.13, 0.005], 13, 0.002, 4);
+    samples.iter_mut().filter(|sample| sample.size == 12.0).for_each(|sample| sample.y -= 0.02);
+    let mut report = Report::default();
+    Analysis::new(samples, Ansatz::default()).write(&mut report, "", "y");
+    let [all, drift, value, error] = ["p_c", "p_c_drift", "p_c_without_smallest", "p_c_without_smallest_err"]
+        .map(|name| report.table("fit")[0][name].as_f64().unwrap());
+    assert!(near(Estimate { value, error }, TRUTH.p_c, 3.0) && drift.abs() > 3.0 * error);
+    assert_eq!(drift, value - all);
+}
+
+#[test]
 fn without_errors_the_scatter_stands_in() {
     let mut samples = synthetic(TRUTH, [0.13, 0.005], 13, 0.004, 1);
     let with = Analysis::new(samples.clone(), Ansatz::default()).estimates().unwrap()[0];

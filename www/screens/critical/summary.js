@@ -42,27 +42,18 @@ function stats(fit) {
   );
 }
 
-/** @param {Row} fit */
-function drift(fit) {
-  /** @type {(name: string, digits: number) => string} */
-  const moved = (name, digits) => (fit[name] + fit[`${name}_drift`]).toFixed(digits);
-  return [
-    "The same, without the smallest size",
-    moved("p_c", 4),
-    moved("nu", 2),
-    fit.z_err > 0 ? moved("z", 2) : "–",
-  ];
-}
-
 /** @param {Report} report */
 function comparisonRows({ tables, settings }) {
   const [fit] = /** @type {Row[]} */ (tables.fit);
-  /** @type {(fit: Row) => string[]} */
-  const own = (fit) => [source(fit), ...Object.keys(PARAMETERS).map((name) => estimate(fit, name))];
+  /** @type {(label: string, fit: Row, suffix?: string) => string[]} */
+  const row = (label, fit, suffix = "") => [
+    label,
+    ...Object.keys(PARAMETERS).map((name) => estimate(fit, fit[`${name}_err`] > 0 ? name + suffix : name)),
+  ];
   return [
-    own(fit),
-    ...(fit.p_c_drift === null ? [] : [drift(fit)]),
-    ...(tables.exact_fit ?? []).map(own),
+    row(source(fit), fit),
+    ...(fit.p_c_drift === null ? [] : [row("The same, without the smallest size", fit, "_without_smallest")]),
+    ...(tables.exact_fit ?? []).map((exact) => row(source(exact), exact)),
     ...PUBLISHED[settings.gates === "haar" ? "haar" : "clifford"],
   ];
 }
