@@ -10,7 +10,8 @@ const STUDIES = {
     question: "How many shots does it take to learn a circuit?",
     lead:
       "The later the reference purifies, the more measurements its state may depend on. " +
-      "A network pays for that exponentially. A decoder that looks for a parity does not.",
+      "A network pays for that exponentially, and a decoder that looks for a parity does not: " +
+      "choose **CNN beside parity** to see both.",
     main: ["p", "decoder", "window", "start"],
     more: [
       "Why is parity so much cheaper?",
