@@ -28,7 +28,8 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     /// The header is the first line, commented or not, whose lower-case cells `is_header` accepts. Without one,
-    /// the rows begin at the first line that is at least half values, so that a damaged row is no title.
+    /// the rows begin at the first line that is mostly values, or half so and as wide as the last: a damaged row is
+    /// no title, but “Run 3” is.
     pub fn new(
         file: &'a File,
         text: &'a str,
@@ -53,12 +54,13 @@ impl<'a> Sheet<'a> {
                 .map(|name| name.to_lowercase())
                 .collect()
         };
+        let last_width = sample.last().map(|line| sheet.cells(*line).len());
         let is_row = |line: &Line| {
             let cells = sheet.cells(*line);
             let values = cells.iter().filter(|cell| is_value(cell)).count();
+            let others = cells.iter().filter(|cell| !cell.is_empty()).count() - values;
             line.comment().is_none()
-                && values > 0
-                && 2 * values >= cells.iter().filter(|cell| !cell.is_empty()).count()
+                && (values > others || values == others && last_width == Some(cells.len()))
         };
         let mut headers = sample.iter().filter(|line| is_header(&names(**line)));
         let header_line =

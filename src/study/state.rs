@@ -10,7 +10,7 @@ use crate::{
     },
     learn::branching::Model,
     pace::{Pace, Pending},
-    plot::{Figure, Guide, Point, Scale, Series, Style},
+    plot::{Figure, Guide, Scale, Series, Style},
     report::{Report, Row, Tally},
     row,
     settings::{Field, Settings, table::SEED},
@@ -160,20 +160,23 @@ impl Study for Inquiry {
 
 fn figures(report: &Report) -> Vec<Figure> {
     let rows: Vec<&Row> = report.table("spectrum").iter().collect();
-    let mut series = [("ρ", "state"), ("partial transpose of ρ", "transposed")].map(|(label, column)| {
-        Series::from_rows(label.into(), usize::from(column != "state"), Style::Points, &rows, "rank", column)
+    let series = [("ρ", "state"), ("partial transpose of ρ", "transposed")].map(|(label, column)| {
+        Series::from_rows(
+            label.into(),
+            usize::from(column != "state"),
+            Style::LinePoints,
+            &rows,
+            "rank",
+            column,
+        )
     });
-    // Side by side, since the two often coincide.
-    for (series, shift) in series.iter_mut().zip([-0.06, 0.06]) {
-        series.points.iter_mut().for_each(|Point { x, .. }| *x += shift);
-    }
     let figure = Figure {
         id: "spectrum".into(),
         title: "Eigenvalues before and after the partial transpose".into(),
         caption: "Two qubits are entangled exactly when the partial transpose has a negative eigenvalue, and its size is \
                   the negativity. The bar is one standard error for counts, and the reach of rounding for a matrix."
             .into(),
-        x: Scale::linear("eigenvalue, from the smallest").between(0.5, 4.5),
+        x: Scale::linear("eigenvalue, from the smallest"),
         y: Scale::linear("value"),
         series: series.into(),
         guides: vec![Guide { label: String::new(), vertical: false, at: 0.0 }],

@@ -102,8 +102,8 @@ impl RoundedMatrix {
 }
 
 /// Short, yet not so short that a fault looks like none.
-fn figure(value: f64) -> f64 {
+fn figure(value: f64) -> String {
     let distance = (value - value.round()).abs();
     let scale = libm::pow(10.0, (2.0 - libm::log10(distance).floor()).clamp(4.0, 12.0));
-    (value * scale).round() / scale + 0.0
+    ((value * scale).round() / scale + 0.0).to_string().replace('-', "−")
 }

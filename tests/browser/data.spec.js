@@ -163,7 +163,7 @@ test("a file past the limit is refused without being read", async ({ page }, { o
   const path = `${outputDir}/vast.b8`;
   mkdirSync(outputDir, { recursive: true });
   writeFileSync(path, "");
-  truncateSync(path, 2e10);
+  truncateSync(path, 1e9);
   await open(page, "study=decode");
   await choose(page, path);
   await expect(page.locator(".notice.error")).toContainText("the limit is 500 MB");

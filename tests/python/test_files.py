@@ -101,7 +101,7 @@ def test_a_run_that_dies_while_writing_leaves_no_partial_file(command, tmp_path)
 
 def test_a_file_past_the_limit_is_refused_unread(command, tmp_path):
     with (tmp_path / "vast.b8").open("wb") as file:
-        file.truncate(10**11)
+        file.truncate(10**9)
     refused = command("run", "study=decode", "--data", tmp_path / "vast.b8")
     assert refused.returncode == 2
     assert "the limit is 500 MB" in refused.stderr

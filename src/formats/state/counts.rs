@@ -72,7 +72,8 @@ pub fn read(file: &File, text: &str) -> Result<Option<Vec<Count>>> {
     } else {
         text.to_owned()
     };
-    let Ok(sheet) = Sheet::new(file, &text, &is_header, &is_number) else { return Ok(None) };
+    let is_value = |cell: &str| is_number(cell) || letters(cell).is_some();
+    let Ok(sheet) = Sheet::new(file, &text, &is_header, &is_value) else { return Ok(None) };
     let rows: Vec<Vec<&str>> = sheet.lines().map(|line| sheet.cells(line)).collect();
     let has_kets = rows.len() > 5 && sheet.width == KET_COLUMNS && setting(&rows[0]).is_none();
     let named = rows

@@ -79,11 +79,12 @@ pub fn read(file: &File, text: &str) -> Result<RoundedMatrix> {
 }
 
 /// Half of the last digit. Programs drop trailing zeros, so each number counts as written to as many decimals, or
-/// as many significant digits, as any other: whichever is coarser.
+/// as many significant digits, as any other: whichever is coarser. No one rounds a state to one decimal, so that
+/// counts as two.
 fn rounding(value: f64, digits: Digits) -> f64 {
     let Some(decimals) = digits.decimals else { return 0.0 };
     let by_significance = libm::log10(value.abs()).floor() + 1.0 - f64::from(digits.significant);
-    0.5 * libm::pow(10.0, by_significance.max(-f64::from(decimals)))
+    0.5 * libm::pow(10.0, by_significance.max(-f64::from(decimals)) - f64::from(decimals == 1))
 }
 
 /// Splits at white space, but keeps `0.5 + 0.1 I` and NumPy's `0. +0.j` whole.

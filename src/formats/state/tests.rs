@@ -27,6 +27,7 @@ fn a_matrix_reads_the_same_from_every_program() {
         "rho = [0.4 0 0 0.1-0.25i; 0 0.1 0 0; 0 0 0.1 0; 0.1+0.25i 0 0 0.4];",
         "Out[3]= {{2/5, 0, 0, 1/10 - I/4}, {0, 1.*^-1, 0, 0}, {0, 0, 0.1`, 0}, {0.1 + 0.25 I, 0, 0, 2/Sqrt[25]}}",
         SHEET.split_once('\n').unwrap().1,
+        &SHEET.replace("HH,HV,VH,VV", "Bell state, 2024"),
     ];
     for (change, text) in
         printed.map(|text| ("as printed", text.to_owned())).into_iter().chain(respellings(SHEET))
@@ -62,7 +63,7 @@ fn the_verdict_allows_for_the_digits_typed() {
 fn what_is_no_state_or_no_matrix_is_told_why() {
     for (text, expected) in [
         (x_state("0.50", "0.25", "0"), "its trace is 1.5, not 1"),
-        (x_state("0.50", "0", "0.60"), "negative eigenvalue -0.1"),
+        (x_state("0.5", "0", "0.6"), "negative eigenvalue −0.1"),
         (x_state("0.50", "0", "0.25i"), "not Hermitian: entry (1, 4)"),
         (x_state("0.5", "half", "0"), "line 2: entry 2 of row 2 is “half”"),
         (x_state("0.5", "nan", "0"), "line 2"),

@@ -55,7 +55,9 @@ function understood(rows) {
     `Understood: ${counted(shots, "shot")} of ${counted(distinct("circuit").length, "circuit")} ` +
     `along ${distinct("axis").sort().join(", ")}, as ${distinct("format").join(" and ")}`;
   const table = dataTable(rows, { caption: "What each file holds", columns: UNDERSTOOD });
-  return h("details", { class: "understood", open: rows.length <= FEW }, h("summary", null, summary), table);
+  // A CSV names its own columns, so there is less to check.
+  const open = rows.length <= FEW && rows.some(({ format }) => format !== "CSV");
+  return h("details", { class: "understood", open }, h("summary", null, summary), table);
 }
 
 /** Each curve's last step. @param {Row[]} rows */
@@ -75,7 +77,8 @@ function scores({ tables: { score, scaling } }) {
   return h(
     "section",
     { class: "card stack scores", "aria-label": "Scores" },
-    dataTable(score, { caption: "Scores on held-out shots, where 0.5 is guessing", columns: SCORES }),
+    h("h2", null, "Scores"),
+    dataTable(score, { caption: "On held-out shots, where 0.5 is guessing", columns: SCORES }),
     scaling && h("p", null, h("button", { onclick: save }, "Download the last step as a scaling table")),
   );
 }
