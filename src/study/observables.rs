@@ -30,7 +30,7 @@ const FAMILY: Setting = Setting::choice(
     "family",
     "States",
     &[("werner", "Werner"), ("g1", "GI-Werner"), ("g2", "GII-Werner"), ("general", "General")],
-    "The two-qubit states to classify. The Werner families have one, two and three parameters; general states \
+    "One or more families to classify. The Werner families have one, two and three parameters; general states \
      have fifteen.",
 );
 

@@ -135,16 +135,21 @@ fn error_map(report: &Report, design: &Design) -> Figure {
 }
 
 fn margins(report: &Report, family: Family, designs: &[Design]) -> Figure {
-    let (column, label, side) = match family {
-        Family::General => ("eigenvalue", "smallest eigenvalue of the partial transpose", "left"),
-        _ => ("p", "weight p of the Bell pair", "right"),
+    let (column, label, side, lean) = match family {
+        Family::General => (
+            "eigenvalue",
+            "smallest eigenvalue of the partial transpose",
+            "left",
+            " It leans left because balancing thins out the entangled states, so a doubtful one is probably separable.",
+        ),
+        _ => ("p", "weight p of the Bell pair", "right", ""),
     };
     Figure {
         id: format!("errors-{}", family.name()),
         title: format!("Where the errors fall: {} states", family.name()),
         caption: format!(
             "The share of test states that the network got wrong, close to the boundary. States to the {side} of \
-             it are entangled. Read the scale: the narrower the peak, the better the network knows the boundary."
+             it are entangled. Read the scale: the narrower the peak, the better the network knows the boundary.{lean}"
         ),
         x: Scale::linear(label),
         y: Scale::linear("states misjudged (%)"),

@@ -41,6 +41,7 @@ export function observablesCard(onNetwork) {
   /** @type {Network | undefined} */
   let network;
   let origin = "";
+  let turns = 0;
   /** The last report's networks. @type {Row[]} */
   let models = [];
   /** News of the network in training. @type {Observables & { unit: number } | undefined} */
@@ -111,10 +112,12 @@ export function observablesCard(onNetwork) {
     draw();
   }
 
-  /** @param {string} json @param {string} from */
+  /** Of calls that overlap, the last wins. @param {string | Promise<string>} json @param {string} from */
   async function adopt(json, from) {
+    const turn = ++turns;
     /** @type {Network} */
-    const read = await onDesk("inspectModel", [json]);
+    const read = await onDesk("inspectModel", [await json]);
+    if (turn !== turns) return;
     [network, origin] = [read, from];
     choice.selectedIndex = models.findIndex((model) => model.weights === read.model.weights);
     problem.replaceChildren();
@@ -159,6 +162,6 @@ export function observablesCard(onNetwork) {
     },
 
     /** Rejects, and changes nothing, if the file holds no network. @param {File} file @param {string} from */
-    open: async (file, from) => adopt(await file.text(), from),
+    open: (file, from) => adopt(file.text(), from),
   };
 }

@@ -7,9 +7,7 @@ import { matrixTable, terms } from "./matrix.js";
 /** @typedef {{ name: string, pauli: number[], matrix: import("./matrix.js").Matrix }} Factor */
 
 const COLOURS = 8;
-/** More labels than this would hide the arrows. Pointing at a kernel then picks its arrow out. */
-const MOST_LABELS = 4;
-const PAULIS = ["I", "X", "Y", "Z"].map((name) => `\u2009${name}`);
+const PAULIS = ["I", "X", "Y", "Z"].map((name) => `\u00a0${name}`);
 
 const colourOf = (/** @type {number} */ index) => `var(--series-${index % COLOURS})`;
 
@@ -30,12 +28,12 @@ export function factorColumn(qubit) {
   /** @type {Factor[]} */
   let shown = [];
 
-  /** @param {number} [picked] */
+  /** Arrows often coincide, so only the one that is pointed at has a label. @param {number} [picked] */
   function drawArrows(picked) {
     const arrows = shown.map(({ name, pauli }, index) => ({
       vector: pauli.slice(1),
       colour: (picked ?? index) === index ? colourOf(index) : "var(--line)",
-      label: picked === index || shown.length <= MOST_LABELS ? name : undefined,
+      label: picked === index ? name : undefined,
     }));
     sphere.show({ arrows });
   }

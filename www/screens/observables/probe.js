@@ -43,7 +43,7 @@ export function probe(signal) {
   const sliders = h("div", { class: "stack" });
   const verdicts = h("dl", { class: "verdicts" });
   const warning = h("div", { class: "slot small" });
-  const figure = new FigureCard(signal, { bare: true, aspect: 0.42 });
+  const figure = new FigureCard(signal, { bare: true, aspect: innerWidth < 600 ? 0.75 : 0.3 });
   const convolution = convolutionCard((index) => {
     request.observable = index;
     void update();
@@ -105,7 +105,7 @@ export function probe(signal) {
         ? verdict(
             `Network ${judge.name}`,
             said.entangled,
-            `${said.entangled === entangled ? "Right" : "Wrong"}. It gives entanglement ${fixed(100 * said.probability, 1)}%.`,
+            `${said.entangled === entangled ? "Right" : "Wrong"}. It is ${fixed(100 * Math.max(said.probability, 1 - said.probability), 1)}% sure.`,
           )
         : verdict("Network", undefined, "Press Run above, or open a saved network."),
     );
