@@ -3,6 +3,9 @@
 //! Data flows one way: link → settings → units of work → merged tally → report → figures.
 //! A module uses only those declared above it.
 
+// Unit tests run natively. wasm-pack builds them even when it is asked for tests/wasm.rs alone.
+#![cfg(not(all(test, target_arch = "wasm32")))]
+
 pub mod error;
 
 pub mod limits;

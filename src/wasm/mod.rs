@@ -61,9 +61,8 @@ fn from_json<T: DeserializeOwned>(json: &str, what: &str) -> Result<T> {
     serde_json::from_str(json).map_err(|error| Error::refused(format!("This is not {what}: {error}.")))
 }
 
-#[cfg(not(test))]
 #[wasm_bindgen(start)]
-fn start() {
+pub fn start() {
     unsafe extern "C" {
         fn __wasm_call_ctors();
     }

@@ -1,22 +1,83 @@
-//! The training benchmark, in the neural bundle.
+//! The training benchmarks, in the neural bundle.
 
 #![cfg(feature = "neural")]
 
 use super::to_json;
 use crate::{
     error::Result,
-    learn::{DeviceChoice, neural::benchmark},
+    learn::{
+        DeviceChoice,
+        neural::{
+            benchmark::{WORKLOADS, Workload},
+            training::{Processor, Trainer},
+        },
+    },
     pace::Pace,
+    report::Tally,
+    row,
+    settings::table::SHOTS,
+    shots::Shots,
+    study::{
+        self,
+        teaching::{Exam, Lesson, Teacher},
+    },
 };
 use wasm_bindgen::prelude::*;
+use web_time::Instant;
 
 #[wasm_bindgen(js_name = trainingWorkloads)]
 pub fn training_workloads() -> String {
-    to_json(&benchmark::workloads())
+    to_json(&WORKLOADS.map(|work| work.describe()))
 }
 
 #[wasm_bindgen(js_name = trainingSpeed)]
 pub async fn training_speed(workload: String, on_gpu: bool, seconds: f64) -> Result<String> {
-    let device = if on_gpu { DeviceChoice::Gpu } else { DeviceChoice::Cpu };
-    Ok(to_json(&benchmark::measure(&workload, device, seconds, &Pace::unattended()).await?))
+    let processor = Processor::open(if on_gpu { DeviceChoice::Gpu } else { DeviceChoice::Cpu }, 0.0).await?;
+    let trainer = Trainer { processor: &processor, pace: &Pace::unattended() };
+    let speed = Workload::named(&workload)?.samples_per_second(seconds, trainer).await?;
+    Ok(to_json(&row! { "device" => processor.name(), "samplesPerSecond" => speed }))
+}
+
+/// Times a decoder at the last depth of the circuits that `study=circuit` settings name. Gives each circuit's
+/// shots and held-out loss too, so that a peer can do the same work.
+#[wasm_bindgen(js_name = timeDecoding)]
+pub async fn time_decoding(text: String) -> Result<String> {
+    let (_, settings) = study::parse(&text)?;
+    let teacher = Teacher::from_settings(&settings)?.expect("the benchmark names a decoder");
+    let shots = Some(settings.integer(&SHOTS));
+    let circuits: Vec<_> = study::circuit::circuits(&settings).collect();
+    let (mut seconds, mut rows) = (0.0, Vec::new());
+    for batch in circuits.chunks(teacher.decoder.batch(teacher.size(&circuits[0], 1, shots))) {
+        let lessons: Vec<Lesson> =
+            batch.iter().filter_map(|circuit| teacher.lesson(circuit, vec![circuit.depth], shots)).collect();
+        let training: Vec<_> = lessons.iter().map(|lesson| as_numbers(&lesson.task.training)).collect();
+        let started = Instant::now();
+        let exams = teacher.teach(lessons, &mut Tally::default(), &Pace::unattended()).await?;
+        seconds += started.elapsed().as_secs_f64();
+        rows.extend(exams.iter().zip(training).map(|(exam, training)| {
+            row! { "training" => training, "heldOut" => as_numbers(&exam.held_out), "loss" => loss(exam) }
+        }));
+    }
+    Ok(to_json(&row! { "seconds" => seconds, "circuits" => rows }))
+}
+
+/// By axis, each shot as a number: its label is the lowest bit, and its record the rest.
+fn as_numbers(sets: &[Shots]) -> Vec<Vec<u64>> {
+    let number = |set: &Shots, shot| {
+        let record = (0..set.records.places().len()).map(|measurement| set.records.bit(shot, measurement));
+        record.chain([set.label(shot)]).fold(0, |number, bit| 2 * number + u64::from(bit))
+    };
+    sets.iter().map(|set| (0..set.count()).map(|shot| number(set, shot)).collect()).collect()
+}
+
+/// The cross-entropy of the held-out outcomes in bits, before calibration.
+fn loss(exam: &Exam) -> f64 {
+    let mut surprises = Vec::new();
+    for (prediction, set) in exam.stages[0].predictions.iter().zip(&exam.held_out) {
+        surprises.extend((0..set.count()).map(|shot| {
+            let expected = prediction.component(shot, set.axis);
+            1.0 - libm::log2(if set.label(shot) { 1.0 - expected } else { 1.0 + expected })
+        }));
+    }
+    surprises.iter().sum::<f64>() / surprises.len() as f64
 }

@@ -42,7 +42,7 @@ pub trait Design {
     fn input_row(&self, task: &Task, depth: usize, rank: usize, place: Place) -> usize;
 
     /// For an epoch of so many steps.
-    fn recipe(&self, epoch: usize) -> Recipe;
+    fn recipe(&self, task: &Task, epoch: usize) -> Recipe;
 
     /// What a report must say of this network.
     fn note(&self, _task: &Task, _depth: usize) -> Option<String> {
@@ -225,8 +225,10 @@ impl<'a> Session<'a> {
         };
         let start = join(&jobs.iter().zip(&mut pupils).map(start).collect::<Vec<_>>());
         let mut fitting = Fitting::new(network, processor, pupils, network.batch());
-        let (label, recipe) =
-            (format!("{} at t = {depth}", self.design.name()), self.design.recipe(fitting.epoch()));
+        let (label, recipe) = (
+            format!("{} at t = {depth}", self.design.name()),
+            self.design.recipe(self.splits[jobs[0].task].task, fitting.epoch()),
+        );
         let weights = self.trainer.train(&label, &mut fitting, start, &recipe).await?.weights;
 
         let mut asked = Vec::new();

@@ -85,6 +85,7 @@ impl Dropout {
 }
 
 /// One member's data.
+#[derive(Clone)]
 pub struct Pupil<'a> {
     pub inputs: Vec<Input>,
     pub training: Vec<Example<'a>>,

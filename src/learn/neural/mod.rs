@@ -11,6 +11,8 @@ mod decoding;
 mod examples;
 #[cfg(feature = "neural")]
 mod fitting;
+#[cfg(all(test, feature = "neural"))]
+mod tests;
 #[cfg(feature = "neural")]
 pub mod training;
 

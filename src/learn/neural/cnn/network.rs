@@ -1,5 +1,5 @@
-//! The paper's network in burn. Images are `[members, channels, rows, columns, batch]`, so a convolution is
-//! one product of matrices for the whole ensemble, and every copy moves long runs of numbers.
+//! The paper's network in burn. Images are `[members, channels, pixels, batch]`, so a convolution is one gather
+//! and one product of matrices for the whole ensemble, and every copy moves long runs of numbers.
 
 use super::{BATCH, Cnn, Convolutional, KERNELS, papers_width};
 use crate::{
@@ -9,12 +9,12 @@ use crate::{
         neural::{
             decoding::Design,
             fitting::{Dropout, Matrix, Network},
-            training::{Recipe, dense},
+            training::{Recipe, dense, gather},
         },
     },
 };
 use burn::tensor::{
-    Slice, Tensor,
+    Tensor,
     activation::{relu, sigmoid},
 };
 use std::rc::Rc;
@@ -38,10 +38,12 @@ impl Design for Cnn {
         (place.step - first_step(task)) * offsets.count() + column
     }
 
-    fn recipe(&self, epoch: usize) -> Recipe {
+    fn recipe(&self, task: &Task, epoch: usize) -> Recipe {
+        // A parity shows no sign of being learned for a long time. Other labels do so at once.
+        let idle_steps = if task.noiseless_clifford { (20 * epoch).max(150) } else { (4 * epoch).max(50) };
         let review_every = epoch.clamp(10, 200);
         Recipe {
-            patience: (20 * epoch).max(150).div_ceil(review_every),
+            patience: idle_steps.div_ceil(review_every),
             least_gain: 0.002,
             goal: 0.005,
             ..Recipe::fixed((200 * epoch).max(800), review_every, |_| 0.001)
@@ -112,46 +114,112 @@ impl Network for Convolutional {
 
     fn forward(&self, weights: &[Tensor<3>], input: Tensor<3>, dropout: &mut Dropout) -> Tensor<3> {
         let [members, _, batch] = input.dims();
-        let as_image = |tensor: Tensor<3>, layers: usize| {
-            let ([rows, columns], channels) = (self.convolved(layers), tensor.dims()[1]);
-            tensor.reshape([members, channels, rows, columns, batch])
+        let image = self.with_border(input.reshape([members, 1, self.inputs() * batch]), batch);
+        let first = relu(dense(weights, self.patches(image, 0, &grid(self.convolved(1), 1, [0, 0]))));
+        let first = self.with_border(first, batch);
+        // Each corner of the pooling windows is convolved by itself, so that pooling needs no strided copies.
+        let side = if self.pooled() == self.convolved(2) { 1 } else { 2 };
+        let convolve = |corner| {
+            weights[2].clone().matmul(self.patches(first.clone(), 1, &grid(self.pooled(), side, corner)))
         };
-        let image = as_image(input.reshape([members, 1, self.inputs() * batch]), 0);
-        let first = relu(dense(weights, patches(image, KERNELS[0], self.padded)));
-        let second = weights[2].clone().matmul(patches(as_image(first, 1), KERNELS[1], self.padded));
+        let corners = grid([side; 2], 1, [0, 0]).into_iter().map(convolve);
+        // A ReLU picks the larger, since its gradient needs no indices.
+        let pooled = corners.reduce(|most, next| relu(next - most.clone()) + most);
         // The bias and the ReLU commute with a maximum, and cost a quarter after it.
-        let mut pooled = as_image(second, 2);
-        if self.pooled() != self.convolved(2) {
-            pooled = larger_of_pairs(larger_of_pairs(pooled, 2), 3);
-        }
-        let features = relu(pooled.flatten::<3>(2, 4) + weights[3].clone());
+        let features = relu(pooled.expect("a window has a corner") + weights[3].clone());
         let features = dropout.apply(features.reshape([members, self.features() as usize, batch]));
         let hidden = dropout.apply(relu(dense(&weights[4..], features)));
         sigmoid(dense(&weights[6..], hidden)) * 2.0 - 1.0
     }
 }
 
-/// `[members, kernel² × channels, positions × batch]`: what the kernel sees at each position.
-fn patches(mut image: Tensor<5>, kernel: usize, padded: bool) -> Tensor<3> {
-    let [members, channels, rows, columns, batch] = image.dims();
-    let margin = kernel - 1;
-    if padded {
-        // As in Keras, an odd margin has its larger half after the image.
-        let within = |side: usize| margin / 2..margin / 2 + side;
-        let zeros =
-            Tensor::zeros([members, channels, rows + margin, columns + margin, batch], &image.device());
-        image = zeros.slice_assign([0..members, 0..channels, within(rows), within(columns), 0..batch], image);
+impl Convolutional {
+    /// `[members, channels, pixels, batch]`. With padding, one last pixel of zeros stands for the whole border.
+    fn with_border(&self, image: Tensor<3>, batch: usize) -> Tensor<4> {
+        let [members, channels, length] = image.dims();
+        let image = image.reshape([members, channels, length / batch, batch]);
+        if !self.padded {
+            return image;
+        }
+        let border = Tensor::zeros([members, channels, 1, batch], &image.device());
+        Tensor::cat(vec![image, border], 2)
     }
-    let shifts = |image: Tensor<5>, axis: usize| {
-        let length = image.dims()[axis] - margin;
-        Tensor::cat((0..kernel).map(|shift| image.clone().narrow(axis, shift, length)).collect(), 1)
-    };
-    shifts(shifts(image, 3), 2).flatten(2, 4)
+
+    /// `[members, channels × kernel², positions × batch]`: what a layer's kernel sees at each position.
+    fn patches(&self, image: Tensor<4>, layer: usize, positions: &[[usize; 2]]) -> Tensor<3> {
+        let ([rows, columns], kernel) = (self.convolved(layer), KERNELS[layer]);
+        // As in Keras, an odd margin has its larger half after the image.
+        let margin = if self.padded { (kernel - 1) / 2 } else { 0 };
+        let mut pixels = Vec::with_capacity(kernel * kernel * positions.len());
+        for shift in grid([kernel; 2], 1, [0, 0]) {
+            pixels.extend(positions.iter().map(|position| {
+                let [row, column] = [0, 1].map(|axis| (position[axis] + shift[axis]).wrapping_sub(margin));
+                if row < rows && column < columns { row * columns + column } else { rows * columns }
+            }));
+        }
+        let [members, channels, _, batch] = image.dims();
+        gather(image, &pixels).reshape([members, channels * kernel * kernel, positions.len() * batch])
+    }
 }
 
-/// Max pooling along one axis. A ReLU picks the larger, since its gradient needs no indices.
-fn larger_of_pairs(image: Tensor<5>, axis: usize) -> Tensor<5> {
-    let end = (image.dims()[axis] / 2 * 2) as isize;
-    let [even, odd] = [0, 1].map(|start| image.clone().slice_dim(axis, Slice::new(start, Some(end), 2)));
-    relu(odd - even.clone()) + even
+/// So many rows and columns of positions, row by row.
+fn grid([rows, columns]: [usize; 2], stride: usize, [top, left]: [usize; 2]) -> Vec<[usize; 2]> {
+    let row = |row| (0..columns).map(move |column| [top + stride * row, left + stride * column]);
+    (0..rows).flat_map(row).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        circuit::Seed,
+        learn::neural::{
+            fitting::untrained,
+            training::{Processor, read, uniform},
+        },
+    };
+    use burn::tensor::{
+        module::{conv2d, max_pool2d},
+        ops::{ConvOptions, MaxPoolOptions},
+    };
+
+    /// One network, in burn's own layers, on `[batch, channels, rows, columns]`.
+    fn layered(shape: Convolutional, weights: &[Tensor<3>], input: Tensor<3>) -> Tensor<3> {
+        let batch = input.dims()[2];
+        let mut image = input.swap_dims(0, 2).reshape([batch, 1, shape.image[0], shape.image[1]]);
+        for (layer, kernel) in weights.chunks(2).zip(KERNELS) {
+            if shape.padded {
+                image = image.pad([((kernel - 1) / 2, kernel / 2); 2], 0.0);
+            }
+            let kernels = layer[0].clone().reshape([shape.filters, image.dims()[1], kernel, kernel]);
+            let options = ConvOptions::new([1, 1], [0, 0], [1, 1], 1);
+            image = relu(conv2d(image, kernels, Some(layer[1].clone().reshape([-1])), options));
+        }
+        if shape.image[0] > 1 {
+            image = max_pool2d(image, MaxPoolOptions::new([2, 2]));
+        }
+        let features = image.reshape([1, batch, shape.features() as usize]).swap_dims(1, 2);
+        sigmoid(dense(&weights[6..], relu(dense(&weights[4..], features)))) * 2.0 - 1.0
+    }
+
+    #[test]
+    fn the_network_equals_burns_convolutions_and_pooling() {
+        let (processor, mut rng) = (Processor::cpu(), Seed(1).generator());
+        for (image, padded) in [([1, 4], true), ([3, 8], true), ([6, 14], true), ([10, 9], false)] {
+            let shape = Convolutional { image, filters: 3, padded, hidden: 8 };
+            // The jitter makes the biases count.
+            let mut weights = untrained(&shape, &processor, &mut rng);
+            for tensor in &mut weights {
+                let jitter = uniform(tensor.dims().iter().product(), 0.1, &mut rng);
+                *tensor = tensor.clone() + processor.tensor(jitter, tensor.dims());
+            }
+            let input = processor.tensor(uniform(5 * shape.inputs(), 1.0, &mut rng), [1, shape.inputs(), 5]);
+            let ours = shape.forward(&weights, input.clone(), &mut Dropout::default());
+            let differences = pollster::block_on(read(ours - layered(shape, &weights, input))).unwrap();
+            assert!(
+                differences.iter().all(|difference| difference.abs() < 1e-5),
+                "{image:?}: {differences:?}"
+            );
+        }
+    }
 }

@@ -12,7 +12,7 @@ use crate::{
         },
     },
 };
-use burn::tensor::{Tensor, activation::silu};
+use burn::tensor::{Tensor, activation::relu};
 use std::rc::Rc;
 
 impl Design for Mlp {
@@ -31,19 +31,19 @@ impl Design for Mlp {
             task.places().iter().filter(|&&place| task.window.first_depth(place) <= deepest).count()
         };
         let inputs = batch.iter().map(bits).max().unwrap_or(0).max(1);
-        Rc::new(Perceptron { widths: vec![inputs, WIDTH, WIDTH, 3], activation: silu })
+        Rc::new(Perceptron::of_decoder(inputs))
     }
 
     fn input_row(&self, _task: &Task, _depth: usize, rank: usize, _place: Place) -> usize {
         rank
     }
 
-    fn recipe(&self, epoch: usize) -> Recipe {
+    fn recipe(&self, _task: &Task, epoch: usize) -> Recipe {
         let review_every = epoch.clamp(10, 200);
         Recipe {
             steps: (100 * epoch).max(600),
             rate: |_| 0.02,
-            weight_decay: 0.1,
+            weight_decay: 0.5,
             averaging: review_every,
             review_every,
             patience: 4,
@@ -53,11 +53,16 @@ impl Design for Mlp {
     }
 }
 
-/// Dense layers, whose output is squeezed into the Bloch ball.
+/// Dense ReLU layers, whose output is squeezed into the Bloch ball.
 pub struct Perceptron {
     /// From the inputs to the outputs.
     pub widths: Vec<usize>,
-    pub activation: fn(Tensor<3>) -> Tensor<3>,
+}
+
+impl Perceptron {
+    pub fn of_decoder(inputs: usize) -> Self {
+        Self { widths: vec![inputs, WIDTH, WIDTH, 3] }
+    }
 }
 
 impl Network for Perceptron {
@@ -95,7 +100,7 @@ impl Network for Perceptron {
 
     fn forward(&self, weights: &[Tensor<3>], input: Tensor<3>, _dropout: &mut Dropout) -> Tensor<3> {
         let (hidden, last) = weights.split_at(weights.len() - 2);
-        let trunk = hidden.chunks(2).fold(input, |values, layer| (self.activation)(dense(layer, values)));
+        let trunk = hidden.chunks(2).fold(input, |values, layer| relu(dense(layer, values)));
         let vector = dense(last, trunk);
         let scale = ((vector.clone() * vector.clone()).sum_dim(1) + 1.0).sqrt();
         vector / scale

@@ -4,21 +4,20 @@
 mod adam;
 mod ensemble;
 mod processor;
+mod progress;
+mod standings;
 
-pub use ensemble::{Weights, dense, join, pick, uniform};
+pub use ensemble::{Weights, dense, gather, join, pick, uniform};
 pub use processor::{Processor, read};
 
 use crate::{
     error::Result,
     pace::{Pace, Pending},
-    row,
 };
 use adam::Adam;
 use burn::tensor::Tensor;
-use std::time::Duration;
-use web_time::Instant;
-
-const PUBLISH_EVERY: Duration = Duration::from_millis(100);
+use progress::Progress;
+use standings::Standings;
 
 /// What an ensemble learns. `members` names those still training, by their first places in the ensemble,
 /// and `weights` holds theirs alone.
@@ -117,25 +116,23 @@ impl Trainer<'_> {
     ) -> Result<Trained> {
         let mut standings = Standings::new(start.clone());
         let mut adam = Adam::new(start, recipe, self.processor);
-        let (mut step, mut published) = (0, None::<Instant>);
+        let (mut step, mut progress) = (0, Progress::new(*self, label, recipe.steps));
         loop {
             let reviews = self.review(objective, adam.averaged(), &standings.members, step).await?;
             objective.reviewed(adam.averaged(), &reviews).await?;
             if let Some(staying) = standings.update(adam.averaged(), &reviews, recipe, step == recipe.steps) {
                 adam.keep(&staying);
             }
-            let finished = standings.members.is_empty();
-            if finished || published.is_none_or(|time| time.elapsed() >= PUBLISH_EVERY) {
-                self.publish(label, &standings, step, recipe.steps);
-                published = Some(Instant::now());
-            }
-            if finished {
+            progress.record(step, &standings);
+            if standings.members.is_empty() {
+                progress.publish(step, &standings);
                 return Ok(standings.into_trained());
             }
             for _ in 0..recipe.review_every.min(recipe.steps - step) {
                 let rate = (recipe.rate)(step as f32 / recipe.steps as f32);
                 adam.step(rate, &mut |weights| objective.loss(weights, &standings.members));
                 step += 1;
+                progress.publish_if_due(step, &standings);
                 self.pace.breathe().await?;
             }
         }
@@ -155,90 +152,5 @@ impl Trainer<'_> {
         }
         let sums = read(sums).await?;
         Ok(sums.chunks(2).map(|sum| Review { step, loss: sum[0], accuracy: sum[1] }).collect())
-    }
-
-    fn publish(&self, label: &str, standings: &Standings, step: usize, steps: usize) {
-        let networks = standings.latest.len();
-        let mean = |of: fn(&Review) -> f32| standings.latest.iter().map(of).sum::<f32>() / networks as f32;
-        self.pace.publish(&row! {
-            "kind" => "training",
-            "label" => label,
-            "device" => self.processor.name(),
-            "step" => step,
-            "steps" => steps,
-            "networks" => networks,
-            "training" => standings.members.len(),
-            "loss" => mean(|review| review.loss),
-            "accuracy" => mean(|review| review.accuracy),
-        });
-    }
-}
-
-/// Early stopping. A member that stops leaves the model, and costs nothing more.
-struct Standings {
-    members: Vec<usize>,
-    /// The best weights so far of `members`.
-    best_weights: Weights,
-    stopped: Vec<(Vec<usize>, Weights)>,
-    best: Vec<Review>,
-    latest: Vec<Review>,
-    /// The loss to beat by `least_gain`, and the reviews since it was set.
-    marks: Vec<(f32, usize)>,
-}
-
-impl Standings {
-    fn new(start: Weights) -> Self {
-        let count = start[0].dims()[0];
-        let unseen = vec![Review { step: 0, loss: f32::INFINITY, accuracy: 0.0 }; count];
-        Self {
-            members: (0..count).collect(),
-            best_weights: start,
-            stopped: Vec::new(),
-            best: unseen.clone(),
-            latest: unseen,
-            marks: vec![(f32::INFINITY, 0); count],
-        }
-    }
-
-    /// If any member stops, gives the places in the model of those that stay.
-    fn update(
-        &mut self,
-        weights: &[Tensor<3>],
-        reviews: &[Review],
-        recipe: &Recipe,
-        is_last: bool,
-    ) -> Option<Vec<usize>> {
-        let (mut improved, mut staying, mut leaving) = (Vec::new(), Vec::new(), Vec::new());
-        for (place, (&member, &review)) in self.members.iter().zip(reviews).enumerate() {
-            improved.push(review.loss <= self.best[member].loss);
-            if improved[place] {
-                self.best[member] = review;
-            }
-            let mark = &mut self.marks[member];
-            *mark = if review.loss < mark.0 - recipe.least_gain {
-                (review.loss, 0)
-            } else {
-                (mark.0, mark.1 + 1)
-            };
-            let stops = is_last || mark.1 >= recipe.patience || review.loss <= recipe.goal;
-            self.latest[member] = if stops { self.best[member] } else { review };
-            if stops { leaving.push(place) } else { staying.push(place) }
-        }
-        ensemble::replace(&mut self.best_weights, weights, &improved);
-        if leaving.is_empty() {
-            return None;
-        }
-        let named = |places: &[usize]| places.iter().map(|&place| self.members[place]).collect::<Vec<_>>();
-        self.stopped.push((named(&leaving), pick(&self.best_weights, &leaving)));
-        self.members = named(&staying);
-        self.best_weights = pick(&self.best_weights, &staying);
-        Some(staying)
-    }
-
-    fn into_trained(self) -> Trained {
-        let (members, groups): (Vec<_>, Vec<_>) = self.stopped.into_iter().unzip();
-        let mut places = vec![0; self.best.len()];
-        members.concat().into_iter().enumerate().for_each(|(place, member)| places[member] = place);
-        Trained { weights: pick(&ensemble::join(&groups), &places), reviews: self.best }
     }
 }
