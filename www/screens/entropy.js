@@ -1,5 +1,6 @@
 // The entropy of the reference qubit, exact and learned, over many random circuits.
 
+import { benchmarkPanel } from "../training/benchmark.js";
 import { Experiment } from "../ui/experiment.js";
 import { explainer, glossary, heading } from "../ui/screen.js";
 
@@ -40,5 +41,6 @@ export function mount(root, route) {
         "each record $m$, and its cross-entropy with the true state $ρ_m$, which fresh shots measure, is an upper bound:",
       "$$S_Q \\le -⟨\\tr \\, ρ_m \\, \\log_2 σ_m⟩$$",
     ),
+    benchmarkPanel(route.signal),
   );
 }

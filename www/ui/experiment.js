@@ -1,6 +1,7 @@
 // A study on the page: its controls, its run and its results. Screens and exercises are built around it.
 
 import { describe } from "../lab.js";
+import { TrainingSlot } from "../training/slot.js";
 import { holdAddress, linkTo, readLink, record, writeLink } from "./address.js";
 import { Choices } from "./choices.js";
 import { ALL, Controls, isLocked, locksOf } from "./controls.js";
@@ -64,7 +65,7 @@ export class Experiment {
   #controls;
   #presets = new Presets();
   #alerts = h("div", { class: "slot" });
-  #training = h("div", { class: "slot" });
+  #training;
   #saveButton = h(
     "button",
     { disabled: true, onclick: () => this.report && saveReport(this.report) },
@@ -72,8 +73,6 @@ export class Experiment {
   );
   /** @type {ReturnType<typeof handOut> | undefined} */
   #handOut;
-  /** @type {((event: any) => void) | undefined} */
-  #onTrainingEvent;
   /** Whether Back should undo the change that is being planned. */
   #isNewEntry = false;
   #isFromLink = false;
@@ -89,6 +88,7 @@ export class Experiment {
     this.#choices.replace(this.#startOf(route));
     this.#session = new Session(this.#listener(), this.#signal, options.auto);
     this.#results = new Results(this.#signal, options.figures);
+    this.#training = new TrainingSlot(this.#signal);
     this.#bar = new RunBar(
       () => void this.run(),
       () => this.stop(),
@@ -113,7 +113,7 @@ export class Experiment {
       { class: "output" },
       toolbar,
       this.#alerts,
-      this.#training,
+      this.#training.element,
       this.#results.element,
     );
     const body = h("div", { class: "experiment-body" }, this.#presets.element, side, output);
@@ -243,7 +243,7 @@ export class Experiment {
       onStart: (summary) => {
         this.#bar.start(summary, this.#session.checkpoint);
         this.#results.explain("Working on the first results…");
-        void this.#showTraining(summary);
+        if (summary.neural && options.live !== false) void this.#training.start();
         if (!this.#session.isBehind) this.#enter("running");
         options.onStart?.(summary);
       },
@@ -273,7 +273,7 @@ export class Experiment {
     this.#controls?.showError();
     this.#presets.light(summary.link);
     this.#alerts.replaceChildren();
-    this.#training.replaceChildren();
+    this.#training.clear();
     if (this.#session.isBehind) return;
     if (!this.#takesData && this.report?.link === summary.link) this.#results.markCurrent();
     if (this.#isFromLink && !this.#takesData) void this.#choices.releaseDefaults(summary.link);
@@ -295,18 +295,12 @@ export class Experiment {
   /** @param {Progress} progress */
   #advance(progress) {
     this.#bar.advance(progress);
-    if (progress.event) this.#onTrainingEvent?.(progress.event);
+    if (progress.event) this.#training.update(progress.event);
     if (!this.#session.isSaving && !this.#alerts.hasChildNodes()) {
       this.#alerts.append(
         notice("This browser's storage is full or blocked, so a reload would start this run again."),
       );
     }
-  }
-
-  /** @param {Summary} summary */
-  async #showTraining(summary) {
-    this.#onTrainingEvent = undefined;
-    if (!summary.neural || this.#options.live === false) return;
   }
 
   /** @param {Report} report */

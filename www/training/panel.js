@@ -1,0 +1,105 @@
+// The learning curve of the networks in training, and the device that trains them.
+
+import { h, useStyles } from "../ui/dom.js";
+import { FigureCard } from "../ui/figure.js";
+import { formatNumber } from "../ui/text.js";
+
+/**
+ * @typedef {object} News A `training` event.
+ * @property {string} kind
+ * @property {number} unit
+ * @property {string} label
+ * @property {string} device
+ * @property {number} step
+ * @property {number} networks How many train as one model.
+ * @property {number} training How many of those have not stopped.
+ * @property {number} loss
+ * @property {number} accuracy
+ * @property {[step: number, loss: number, accuracy: number][]} curve
+ */
+
+/** Small networks finish many times a second, which nobody could read. */
+const REDRAW_MS = 300;
+/** The panel follows one worker, until that one has been silent for this long. */
+const SILENCE_MS = 1000;
+
+await useStyles("training");
+
+/** @param {News} news */
+function learningCurve({ curve }) {
+  /** @param {string} label @param {number} column */
+  const series = (label, column) => ({
+    label,
+    colour: column,
+    style: curve.length > 1 ? "line" : "points",
+    points: curve.map((review) => ({ x: review[0], y: review[column] })),
+  });
+  return {
+    id: "training",
+    title: "Loss and accuracy in training",
+    x: { label: "training step" },
+    y: { label: "validation", range: [0, Math.max(1.05, ...curve.map(([, loss]) => loss))] },
+    series: [series("loss (bits)", 1), series("accuracy", 2)],
+  };
+}
+
+export class TrainingPanel {
+  #device = h("h2");
+  #subject = h("p", { class: "muted small" });
+  #loss = h("dd");
+  #accuracy = h("dd");
+  #finished = h("dd");
+  #card;
+  #count = 0;
+  /** @type {News | undefined} */
+  #news;
+  #heard = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    this.#card = new FigureCard(signal, { bare: true, aspect: 0.42 });
+    /** @param {string} name @param {HTMLElement} value */
+    const stat = (name, value) => h("div", null, h("dt", null, name), value);
+    const stats = h(
+      "dl",
+      { class: "stats" },
+      stat("Loss", this.#loss),
+      stat("Accuracy", this.#accuracy),
+      stat("Networks trained", this.#finished),
+    );
+    const summary = h("div", null, this.#device, this.#subject, stats);
+    this.element = h(
+      "section",
+      { class: "training card", "aria-label": "Training", hidden: true },
+      summary,
+      this.#card.element,
+    );
+  }
+
+  /** @param {News} news */
+  update(news) {
+    if (news.kind !== "training") return;
+    if (news.training === 0) this.#count += news.networks;
+    const now = performance.now();
+    if (!this.#news || news.unit === this.#news.unit || now - this.#heard > SILENCE_MS) {
+      [this.#news, this.#heard] = [news, now];
+    }
+    if (this.#timer === undefined) this.#timer = setTimeout(() => this.#show(), REDRAW_MS);
+  }
+
+  #show() {
+    this.#timer = undefined;
+    if (!this.#news) return;
+    const { device, label, networks, step, loss, accuracy } = this.#news;
+    this.element.hidden = false;
+    this.#device.textContent = `Training on the ${device}`;
+    const together = networks > 1 ? `, mean of ${networks} networks` : "";
+    this.#subject.textContent = `${label}${together}, step ${formatNumber(step)}`;
+    this.#loss.textContent = loss.toFixed(3);
+    this.#accuracy.textContent = `${(100 * accuracy).toFixed(1)}%`;
+    this.#finished.textContent = formatNumber(this.#count);
+    void this.#card.show(learningCurve(this.#news));
+  }
+}
