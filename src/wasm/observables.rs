@@ -1,4 +1,5 @@
-//! The binding for observables.
+//! The binding for observables. It needs no burn, but would make the first bundle larger.
+#![cfg(feature = "neural")]
 
 use super::{from_json, to_json};
 use crate::{error::Result, learn::branching::Model, study::observables::probe};

@@ -25,7 +25,7 @@ const TERMS = {
 };
 
 /** @param {HTMLElement} root @param {import("../ui/address.js").Route} route */
-export async function mount(root, route) {
+export function mount(root, route) {
   const tester = probe(route.signal);
   const scores = scoreboard();
   const card = observablesCard((network) => {
@@ -79,5 +79,5 @@ export async function mount(root, route) {
   );
   const last = lastNetworkFile();
   // One that this version cannot read stays in storage, and the screen starts without it.
-  if (last) await card.open(last, "Kept from your last visit.").catch(() => {});
+  if (last) card.open(last, "Kept from your last visit.").catch(() => {});
 }

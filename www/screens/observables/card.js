@@ -116,7 +116,7 @@ export function observablesCard(onNetwork) {
   async function adopt(json, from) {
     const turn = ++turns;
     /** @type {Network} */
-    const read = await onDesk("inspectModel", [await json]);
+    const read = await onDesk("inspectModel", [await json], { bundle: "neural" });
     if (turn !== turns) return;
     [network, origin] = [read, from];
     choice.selectedIndex = models.findIndex((model) => model.weights === read.model.weights);

@@ -96,7 +96,7 @@ export function probe(signal) {
     if (family.length === 0)
       family.append(...(await families()).map(([value, label]) => h("option", { value }, label)));
     const judge = network;
-    const answer = await onDesk("probeState", [JSON.stringify(request), judge?.json]);
+    const answer = await onDesk("probeState", [JSON.stringify(request), judge?.json], { bundle: "neural" });
     if (answer.family !== slidersFamily) buildSliders(answer);
     const { entangled, eigenvalue, network: said } = answer;
     verdicts.replaceChildren(
