@@ -55,7 +55,8 @@ fn gaps(small: &[Sample], large: &[Sample]) -> Vec<Sample> {
     large.iter().filter_map(gap).collect()
 }
 
-/// Splits the gaps where their signs differ most clearly, and follows a line through those nearby to zero.
+/// Splits the gaps where their signs differ most clearly, and follows those nearby to zero. They bend enough
+/// for a straight line to miss by several errors.
 fn zero(gaps: &[Sample]) -> Option<Estimate> {
     let score = |gap: &Sample| gap.y / gap.error;
     let total: f64 = gaps.iter().map(score).sum();
@@ -73,16 +74,42 @@ fn zero(gaps: &[Sample]) -> Option<Estimate> {
     let is_apart = |gap: &Sample| score(gap).abs() >= APART;
     let first = gaps[..split].iter().rposition(is_apart).unwrap_or(0);
     let last = gaps[split..].iter().position(is_apart).map_or(gaps.len() - 1, |index| split + index);
-    let near = &gaps[first..=last];
-    let sum =
-        |term: &dyn Fn(&Sample) -> f64| near.iter().map(|gap| term(gap) / gap.error.powi(2)).sum::<f64>();
-    let weight = sum(&|_| 1.0);
-    let (centre, height) = (sum(&|gap| gap.x) / weight, sum(&|gap| gap.y) / weight);
-    let spread = sum(&|gap| (gap.x - centre).powi(2));
-    let slope = sum(&|gap| (gap.x - centre) * gap.y) / spread;
-    let shift = -height / slope;
-    let error = (1.0 / weight + shift * shift / spread).sqrt() / slope.abs();
-    error.is_finite().then_some(Estimate { value: centre + shift, error })
+    // Two points cannot show a bend, so they get their neighbours.
+    let margin = usize::from(last - first == 1);
+    let parabola = parabola(&gaps[first.saturating_sub(margin)..gaps.len().min(last + margin + 1)]);
+    let is_above = |x| parabola(x).value > 0.0;
+    let (mut low, mut high) = (gaps[first].x, gaps[last].x);
+    let step = 1e-3 * (high - low);
+    if is_above(low) == is_above(high) {
+        return None;
+    }
+    for _ in 0..50 {
+        let middle = (low + high) / 2.0;
+        if is_above(middle) == is_above(low) { low = middle } else { high = middle }
+    }
+    let slope = (parabola(low + step).value - parabola(low - step).value) / (2.0 * step);
+    let error = parabola(low).error / slope.abs();
+    error.is_finite().then_some(Estimate { value: low, error })
+}
+
+/// The weighted fit, with its error at each x; a line if there are two points. Its three terms are orthogonal
+/// under the weights, so their coefficients are independent.
+fn parabola(points: &[Sample]) -> impl Fn(f64) -> Estimate {
+    let sum = |term: &dyn Fn(&Sample) -> f64| -> f64 {
+        points.iter().map(|point| term(point) / point.error.powi(2)).sum()
+    };
+    let centre = sum(&|point| point.x) / sum(&|_| 1.0);
+    let (weight, spread) = (sum(&|_| 1.0), sum(&|point| (point.x - centre).powi(2)));
+    let skew = sum(&|point| (point.x - centre).powi(3));
+    let terms =
+        move |x: f64| [1.0, x - centre, (x - centre) * (x - centre - skew / spread) - spread / weight];
+    let norms = [0, 1, 2].map(|term| sum(&|point| terms(point.x)[term].powi(2)));
+    let overlaps = [0, 1, 2].map(|term| sum(&|point| terms(point.x)[term] * point.y));
+    let used = 0..points.len().min(3);
+    move |x| Estimate {
+        value: used.clone().map(|term| terms(x)[term] * overlaps[term] / norms[term]).sum(),
+        error: used.clone().map(|term| terms(x)[term].powi(2) / norms[term]).sum::<f64>().sqrt(),
+    }
 }
 
 #[cfg(test)]
@@ -103,6 +130,19 @@ mod tests {
     fn lines_on_different_grids_cross_where_they_meet() {
         let at = crossings(&lines(0.0, 0.01))[0].at.unwrap();
         assert!((at.value - 0.37).abs() < 1e-12 && at.error < 0.01);
+    }
+
+    #[test]
+    fn curves_that_bend_cross_within_the_error() {
+        for meeting in [0.16, 0.164] {
+            let sample = |size: f64, x: f64| {
+                let y = 1.0 / (1.0 + libm::exp(1.4 + 4.0 * (x - meeting) * libm::pow(size, 0.75)));
+                Sample { size, x, y, error: 0.005 }
+            };
+            let curve = |size| (13..20).map(move |percent| sample(size, f64::from(percent) / 100.0));
+            let at = crossings(&curve(16.0).chain(curve(48.0)).collect::<Vec<_>>())[0].at.unwrap();
+            assert!((at.value - meeting).abs() < at.error && at.error < 0.002, "{at:?}");
+        }
     }
 
     #[test]

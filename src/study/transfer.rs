@@ -49,7 +49,7 @@ pub static DEFINITION: Definition = Definition {
         Preset { label: "Fig. 4: narrow to wide", settings: "L=64&circuits=500" },
         Preset {
             label: "Fig. 4 with a small CNN",
-            settings: "L=12&T=3&p=0.3&LB=2,4,6,8&circuits=20&decoder=cnn&shots=400&axis=known",
+            settings: "L=12&T=3&p=0.3&LB=4,6,8,10&circuits=20&decoder=cnn&shots=400&axis=known",
         },
         Preset {
             label: "Fig. 4, paper's size",
