@@ -78,11 +78,13 @@ pub struct TaskSize {
     pub noiseless_clifford: bool,
 }
 
-/// What one task takes, about, on one worker of a browser.
+/// What one task takes, about, on one worker of the machine in docs/performance.md.
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
     pub seconds: f64,
     pub bytes: f64,
+    /// Whether `seconds` shrinks when a Clifford circuit is learned before the last depth.
+    pub ends_when_learned: bool,
 }
 
 pub trait Decoder: Send + Sync {

@@ -72,8 +72,8 @@ fn copy_lanes(column: &mut [u64], lanes: &[u64], count: usize) {
 pub fn seconds(circuit: &Circuit, shots: f64) -> f64 {
     let width = circuit.width as f64;
     let spread = width.min(2.0 * (circuit.depth + circuit.scrambling_layers()) as f64);
-    let per_gate = 40.0 + width / 6.0 + circuit.noise.depolarize * shots * (30.0 + spread);
-    let per_measurement = 3.0 * width * (1.0 + spread / 64.0) + shots / 64.0 * (4.0 + spread / 6.0);
+    let per_gate = 28.0 + width / 40.0 + circuit.noise.depolarize * shots * (12.0 + spread);
+    let per_measurement = 2.0 * width * (1.0 + spread / 64.0) + shots / 64.0 * (1.3 + spread / 50.0);
     1e-9 * (circuit.gate_count() * per_gate + circuit.expected_measurements() * per_measurement)
 }
 

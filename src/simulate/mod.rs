@@ -97,7 +97,7 @@ pub fn sampling_seconds(circuit: &Circuit, shots: f64) -> f64 {
         GateSet::Clifford => clifford_shots::seconds(circuit, shots),
         GateSet::Haar => haar::seconds(circuit, shots),
     };
-    simulation + 3e-8 * circuit.noise.readout * shots * circuit.expected_measurements()
+    simulation + 4e-9 * circuit.noise.readout * shots * circuit.expected_measurements()
 }
 
 /// About the memory that [`sample`] takes, the shots included.

@@ -32,8 +32,8 @@ impl Purifier {
         let (width, blocks) = (circuit.width as f64, (circuit.width / 64 + 1) as f64);
         let steps = circuit.depth as f64 * Self::mixed_share(circuit);
         let layers = steps + circuit.scrambling_layers() as f64;
-        let per_measurement = width * blocks.min(1.0 + layers / 64.0);
-        1e-9 * width * (layers * (5.0 + 2.5 * blocks) + steps * circuit.rate * per_measurement)
+        let per_measurement = width * (0.36 + 0.23 * blocks.min(1.0 + layers / 64.0));
+        1e-9 * width * (layers * (5.0 + 0.4 * blocks) + steps * circuit.rate * per_measurement)
     }
 
     /// A rough guess, for time estimates only, of the share of its steps that a circuit spends mixed.

@@ -9,7 +9,7 @@ use crate::{
 use std::ops::Range;
 
 /// The work that a unit aims for: long beside a message between workers, short beside a slider's move.
-const UNIT_SECONDS: f64 = 0.012;
+const UNIT_SECONDS: f64 = 0.008;
 
 /// Noiseless Clifford circuits unless the user says otherwise.
 pub const PHYSICS_FIELDS: &[Field] =

@@ -213,8 +213,8 @@ impl Study for Observables {
     fn seconds(&self) -> f64 {
         let seconds = |Candidate { design, schedule, .. }: &Candidate| {
             let estimates = self.shot_states * SHOT_COUNTS.len() * design.observables();
-            let scoring = self.test_states as f64 * (design.seconds_per_verdict() + 2e-6);
-            schedule.seconds(design) + scoring + 0.5e-6 * estimates as f64
+            let scoring = self.test_states as f64 * (design.seconds_per_verdict() + 0.8e-6);
+            schedule.seconds(design) + scoring + 0.2e-6 * estimates as f64
         };
         self.candidates.iter().map(seconds).sum()
     }

@@ -104,9 +104,13 @@ impl Teacher {
             template.width, template.depth, template.rate, size.shots
         );
         require_memory(bytes, &work, "Lower L, T or shots, or set window=cone or decoder=none.")?;
-        // Elimination ends where the circuit purifies.
-        let ends_early = size.noiseless_clifford && !self.decoder.is_neural();
-        let share = if ends_early { Purifier::mixed_share(template) } else { 1.0 };
+        let purified = 1.0 - 1.0 / (1.0 + template.rate * template.depth as f64);
+        let share = match (self.knows_axis, size.noiseless_clifford && cost.ends_when_learned) {
+            (true, true) => purified / size.depths as f64,
+            (true, false) => purified,
+            (false, true) => Purifier::mixed_share(template),
+            (false, false) => 1.0,
+        };
         Ok(simulate::sampling_seconds(template, shots) + share * cost.seconds)
     }
 

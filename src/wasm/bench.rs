@@ -1,4 +1,4 @@
-//! What the benchmarks measure and no study exposes alone.
+//! What the benchmarks and the page's time estimates measure, and no study exposes alone.
 
 use crate::{
     error::Result,

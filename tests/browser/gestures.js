@@ -15,7 +15,9 @@ export function moveSliders(page, moves) {
       input.dispatchEvent(new Event("input", { bubbles: true }));
       await new Promise((resolve) => setTimeout(resolve, move % 25 === 0 ? 120 : move % 8));
       const shown = new URLSearchParams(experiment.dataset.link);
-      const isCurrent = Object.entries(values()).every(([name, value]) => shown.get(name) === value);
+      const isCurrent = Object.entries(values()).every(([name, value]) =>
+        shown.get(name).split(",").includes(value),
+      );
       if (experiment.dataset.state === "done" && !isCurrent)
         throw new Error(`Stale after move ${move}: ${shown}`);
     }

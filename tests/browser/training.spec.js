@@ -8,7 +8,7 @@ test("the cnn learns every circuit that purifies within three steps, and shows i
   await page.getByRole("button", { name: "Run", exact: true }).click();
   const panel = page.getByRole("region", { name: "Training" });
   await expect(panel.getByRole("heading")).toHaveText("Training on the CPU");
-  await expect(panel).toContainText(/Loss\d\.\d{3}Accuracy\d+\.\d%/);
+  await expect(panel).toContainText(/loss\d\.\d{3}Validation accuracy\d+\.\d%/);
   await expect(panel.locator(".picture")).toContainText("loss (bits)");
   await settled(page);
   await expect(page.getByText("Networks were trained on the CPU.")).toBeVisible();

@@ -65,9 +65,9 @@ export class TrainingPanel {
     const stats = h(
       "dl",
       { class: "stats" },
-      stat("Loss", this.#loss),
-      stat("Accuracy", this.#accuracy),
-      stat("Networks trained", this.#finished),
+      stat("Validation loss", this.#loss),
+      stat("Validation accuracy", this.#accuracy),
+      stat("Networks", this.#finished),
     );
     const summary = h("div", null, this.#device, this.#subject, stats);
     this.element = h(

@@ -1,7 +1,8 @@
 // Run and Stop, with the estimate, the progress and the outcome.
 
 import { h } from "./dom.js";
-import { expectedSeconds, isCheap } from "./session.js";
+import { expectedSeconds } from "./estimate.js";
+import { isCheap } from "./session.js";
 import { formatDuration } from "./text.js";
 
 /** @import { Checkpoint, Progress, Summary } from "../engine/types.js" */

@@ -3,6 +3,7 @@
 import { makeJob } from "../engine/jobs.js";
 import { defaultWorkers, forget, onDesk, warmUp } from "../engine/pool.js";
 import { Runner } from "../engine/runner.js";
+import { referenceSeconds, timeThisMachine } from "./estimate.js";
 import { keep, kept } from "./kept-runs.js";
 
 /** @import { Checkpoint, Job, Progress, Report, Summary } from "../engine/types.js" */
@@ -19,8 +20,8 @@ import { keep, kept } from "./kept-runs.js";
  * @property {(error: Error & { setting?: string }) => void} [onError]
  */
 
-/** Runs expected to take longer than this wait to be asked. */
-const CHEAP_SECONDS = 4;
+/** Runs that would take a fast machine longer than this wait to be asked. */
+const CHEAP_SECONDS = 2;
 /** How long a run may hold back newer settings while it makes its first result. Without this, a drag would draw nothing. */
 const PATIENCE_MS = 100;
 
@@ -28,14 +29,9 @@ const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
   performance.getEntriesByType("navigation")
 );
 
-/** About how long a run takes on this machine. @param {Summary} summary */
-export function expectedSeconds({ seconds, units }) {
-  return seconds / Math.max(1, Math.min(defaultWorkers, units));
-}
-
 /** @param {Summary} summary */
 export function isCheap(summary) {
-  return !summary.neural && expectedSeconds(summary) <= CHEAP_SECONDS;
+  return !summary.neural && referenceSeconds(summary) <= CHEAP_SECONDS;
 }
 
 export class Session {
@@ -145,6 +141,8 @@ export class Session {
     this.#listener.onPlan?.(summary);
     if (signal.aborted) return;
     if (!report && this.#isAuto && isCheap(summary)) return void this.#start();
+    await timeThisMachine();
+    signal.throwIfAborted();
     const earlier = report ? { report } : this.#kept();
     if (earlier.isRunning && navigation?.type === "reload") return void this.#start();
     this.#end(() => {

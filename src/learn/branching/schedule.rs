@@ -34,7 +34,7 @@ impl Schedule {
 
     /// About how long it takes on the CPU of a browser.
     pub fn seconds(&self, design: &Design) -> f64 {
-        let training = 0.6e-6 + 0.45e-9 * design.multiplications() as f64;
+        let training = 0.15e-6 + 0.22e-9 * design.multiplications() as f64;
         let audition = if self.starts > 1 { self.starts * self.audition_steps } else { 0 };
         let per_state = training + (1 + self.rivals) as f64 / 2.0 * design.seconds_per_verdict();
         self.batch as f64 * (self.steps as f64 * per_state + audition as f64 * training)
@@ -44,7 +44,7 @@ impl Schedule {
 impl Design {
     /// To draw a state and judge it, in a browser.
     pub fn seconds_per_verdict(&self) -> f64 {
-        let drawing = if self.family == Family::General { 0.8e-6 } else { 0.3e-6 };
-        drawing + 0.1e-9 * self.multiplications() as f64
+        let drawing = if self.family == Family::General { 0.4e-6 } else { 0.12e-6 };
+        drawing + 0.05e-9 * self.multiplications() as f64
     }
 }

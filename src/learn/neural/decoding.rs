@@ -1,6 +1,7 @@
 //! Decodes a batch of tasks depth by depth, training together the networks that have the same shape.
 
 use super::{
+    CONVINCING_SHOTS, VALIDATION_SHARE,
     examples::{Distinct, Input, examples},
     fitting::{Fitting, Network, Pupil, untrained},
     training::{Processor, Recipe, Trainer, Weights, join, pick},
@@ -15,15 +16,8 @@ use crate::{
 };
 use std::{ops::Range, rc::Rc};
 
-/// Validation takes one shot in so many.
-const VALIDATION_SHARE: usize = 10;
-
 /// More validation shots than this, per axis, would slow the reviews and not change when to stop.
 const MOST_REVIEW_SHOTS: usize = 4_096;
-
-/// A Clifford circuit's key is the same at every later depth, so a network that makes no mistake in this many
-/// validation shots is not trained again.
-const CONVINCING_SHOTS: usize = 24;
 
 /// On the CPU, networks share a step until it has this many multiplications. Past that, the saving in
 /// dispatches is less than the cost of leaving the cache.

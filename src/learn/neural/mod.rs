@@ -21,6 +21,17 @@ pub(super) use mlp::Mlp;
 
 use super::TaskSize;
 
+/// Validation takes one shot in so many.
+const VALIDATION_SHARE: usize = 10;
+
+/// A Clifford circuit's key is the same at every later depth, so a network that makes no mistake in this many
+/// validation shots is not trained again.
+const CONVINCING_SHOTS: usize = 24;
+
+fn can_end_early(size: TaskSize) -> bool {
+    size.depths > 1 && size.shots >= (VALIDATION_SHARE * CONVINCING_SHOTS) as f64
+}
+
 /// What a task's shots hold in memory while they are sorted into distinct records.
 fn example_bytes(size: TaskSize) -> f64 {
     size.axes as f64 * size.shots * (100.0 + size.bits / 8.0)
@@ -32,11 +43,14 @@ fn distinct_records(bits: f64, shots: f64) -> f64 {
     shots.min(libm::exp2(1.1 * bits))
 }
 
-/// The sum over a task's depths of a cost that depends on the share of the deepest window reached.
+/// The sum over a task's depths of the seconds of training, given the share of the deepest window reached.
 fn over_depths(size: TaskSize, cost: impl Fn(f64) -> f64) -> f64 {
     let samples = size.depths.clamp(1, 16);
     let sum: f64 = (1..=samples).map(|sample| cost(sample as f64 / samples as f64)).sum();
-    sum * size.depths as f64 / samples as f64
+    // A depth that brings no new measurement trains nothing.
+    let with_news = -libm::expm1(-size.bits / size.depths as f64);
+    let sorting = 1e-7 * size.axes as f64 * size.shots;
+    (sum / samples as f64 + sorting) * with_news * size.depths as f64
 }
 
 #[cfg(not(feature = "neural"))]

@@ -44,10 +44,14 @@ impl Decoder for Parity {
 
     fn cost(&self, size: TaskSize) -> Cost {
         let unknowns = size.bits.min(size.shots) + 32.0;
-        let exact = 1e-9 * unknowns * (150.0 + unknowns * (0.35 + unknowns / 2_500.0));
+        let exact = 1e-9 * unknowns * (90.0 + unknowns * (0.24 + unknowns / 4_000.0));
         let per_axis =
             exact + if size.noiseless_clifford { 0.0 } else { noisy::seconds(size.bits, size.shots) };
-        Cost { seconds: size.axes as f64 * per_axis, bytes: size.axes as f64 * Elimination::bytes(unknowns) }
+        Cost {
+            seconds: size.axes as f64 * per_axis,
+            bytes: size.axes as f64 * Elimination::bytes(unknowns),
+            ends_when_learned: true,
+        }
     }
 }
 

@@ -202,7 +202,7 @@ pub fn validation_shots(shots: usize) -> usize {
 }
 
 pub fn seconds(bits: f64, shots: f64) -> f64 {
-    3.5e-9 * budget(shots).min(libm::exp2(bits.min(99.0) / 2.5) * 600.0)
+    4e-9 * budget(shots).min(libm::exp2(bits.min(99.0) / 2.2) * 470.0)
 }
 
 fn budget(shots: f64) -> f64 {

@@ -182,13 +182,13 @@ pub fn sample(
 /// About how long a browser takes over so many shots.
 pub fn seconds(circuit: &Circuit, shots: f64) -> f64 {
     let (width, layers) = (circuit.width as f64, circuit.depth + circuit.scrambling_layers());
-    let per_layer = width / 2.0 * (60.0 + 2.0 * libm::exp2(width * (1.0 - 0.75 * circuit.rate)));
     let (mut branches, mut total) = (1.0_f64, 0.0);
     for layer in 0..layers {
         let measurements = if layer < circuit.scrambling_layers() { 0.0 } else { circuit.rate * width };
+        let per_layer = width / 2.0 * (60.0 + libm::exp2(width - 0.93 * measurements));
         // A site is measured with chance p, which doubles the branches: a factor 1 + p on average.
         let growth = libm::pow(1.0 + circuit.rate, measurements / circuit.rate.max(1e-9));
-        total += branches * per_layer + shots * (2.0 + 6.0 * measurements) + 700.0 * width;
+        total += branches * per_layer + shots * (2.0 + 6.0 * measurements) + 280.0 * width;
         branches = (branches * growth + shots * circuit.noise.depolarize * width / 2.0).min(shots);
     }
     1e-9 * total

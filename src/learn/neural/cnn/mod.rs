@@ -3,7 +3,7 @@
 #[cfg(feature = "neural")]
 mod network;
 
-use super::{distinct_records, example_bytes, over_depths};
+use super::{can_end_early, distinct_records, example_bytes, over_depths};
 use crate::{
     error::Result,
     learn::{Cost, Decoded, Decoder, DeviceChoice, Task, TaskSize},
@@ -98,10 +98,15 @@ impl Decoder for Cnn {
             let (shape, records) = (shape(share), distinct_records(size.bits * share, size.shots));
             let multiplications = shape.dense_weights() + 2.0 * shape.convolution_multiplications();
             let step =
-                4e-4 + 2e-9 * shape.dense_weights() + 2.5e-10 * multiplications * records.min(BATCH as f64);
-            step * (150.0 + 25.0 * records / BATCH as f64)
+                5.5e-4 + 1e-9 * shape.dense_weights() + 5.5e-11 * multiplications * records.min(BATCH as f64);
+            let patience = if size.noiseless_clifford { 60.0 } else { 30.0 };
+            size.axes as f64 * step * patience * (1.0 + records / BATCH as f64)
         });
-        Cost { seconds: size.axes as f64 * seconds, bytes: shape(1.0).bytes() + example_bytes(size) }
+        Cost {
+            seconds,
+            bytes: shape(1.0).bytes() + example_bytes(size),
+            ends_when_learned: can_end_early(size),
+        }
     }
 
     fn batch(&self, size: TaskSize) -> usize {

@@ -7,7 +7,7 @@ mod network;
 #[cfg(feature = "neural")]
 pub(super) use network::Perceptron;
 
-use super::{distinct_records, example_bytes, over_depths};
+use super::{can_end_early, distinct_records, example_bytes, over_depths};
 use crate::{
     error::Result,
     learn::{Cost, Decoded, Decoder, DeviceChoice, Task, TaskSize},
@@ -32,10 +32,14 @@ impl Decoder for Mlp {
         let weights = WIDTH as f64 * (size.bits + WIDTH as f64);
         let seconds = over_depths(size, |share| {
             let records = distinct_records(size.bits * share, size.axes as f64 * size.shots);
-            let step = 1e-4 + (1.5e-6 + 2.5e-10 * weights) * records.min(BATCH as f64);
-            step * (80.0 + 12.0 * records / BATCH as f64)
+            let step = 9e-5 + (2e-7 + 1.1e-10 * weights) * records.min(BATCH as f64);
+            step * (40.0 + 4.5 * records / BATCH as f64)
         });
-        Cost { seconds, bytes: 24.0 * weights + 16.0 * size.bits * BATCH as f64 + example_bytes(size) }
+        Cost {
+            seconds,
+            bytes: 24.0 * weights + 16.0 * size.bits * BATCH as f64 + example_bytes(size),
+            ends_when_learned: can_end_early(size),
+        }
     }
 
     fn batch(&self, size: TaskSize) -> usize {

@@ -1,0 +1,34 @@
+// How long a run takes. The engine's estimates are for one reference machine, so this one is timed against it.
+
+import { defaultWorkers, onDesk } from "../engine/pool.js";
+
+/** @import { Summary } from "../engine/types.js" */
+
+const PROBE = "study=circuit&L=64&T=10&p=0.16&shots=5000&circuits=100";
+/** On the machine in docs/performance.md. */
+const PROBE_SECONDS = 0.008;
+const PROBES = 4;
+
+/** The least of all probes, since compilation and other work only ever slow one down. @type {number | undefined} */
+let slowness;
+
+let probes = 0;
+
+/** Takes a few hundredths of a second, once. */
+export async function timeThisMachine() {
+  while (probes++ < PROBES) {
+    const seconds = await onDesk("timeSampling", [PROBE]);
+    // A browser that blurs its clock can report no time at all.
+    if (seconds > 0) slowness = Math.min(seconds / PROBE_SECONDS, slowness ?? Infinity);
+  }
+}
+
+/** @param {Summary} summary */
+export function referenceSeconds({ seconds, units }) {
+  return seconds / Math.max(1, Math.min(defaultWorkers, units));
+}
+
+/** @param {Summary} summary */
+export function expectedSeconds(summary) {
+  return (slowness ?? 1) * referenceSeconds(summary);
+}
