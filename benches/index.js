@@ -20,6 +20,7 @@ const SUITES = {
   scaling: async () => (await import("./scaling.js")).benchScaling(await fresh()),
   files: async () => (await import("./files.js")).benchFiles(await fresh()),
   training: async () => (await import("./training/index.js")).benchTraining(await fresh()),
+  observables: async () => (await import("./observables.js")).benchObservables(await fresh()),
   page: async () => (await import("./page.js")).benchPage(browser, baseURL),
   studies: async () => (await import("./studies.js")).benchStudies(fresh),
 };

@@ -22,18 +22,19 @@ export async function quietPage(browser, baseURL) {
  * @param {Page} page
  * @param {string} settings
  * @param {number} workers
- * @returns {Promise<{ seconds: number, estimate: number }>}
+ * @param {{ name: string, text: string }[]} data
+ * @returns {Promise<{ seconds: number, estimate: number, score?: { accuracy: number } }>}
  */
-export function timeRun(page, settings, workers = 1) {
+export function timeRun(page, settings, workers = 1, data = []) {
   return page.evaluate(
-    async ({ settings, workers, module }) => {
+    async ({ settings, workers, data, module }) => {
       const { run, plan } = await import(module);
-      const estimate = (await plan(settings)).seconds;
+      const estimate = (await plan(settings, { data })).seconds;
       const started = performance.now();
-      await run(settings, { workers });
-      return { seconds: (performance.now() - started) / 1000, estimate };
+      const { tables } = await run(settings, { workers, data });
+      return { seconds: (performance.now() - started) / 1000, estimate, score: tables.score?.[0] };
     },
-    { settings, workers, module: "/www/lab.js" },
+    { settings, workers, data, module: "/www/lab.js" },
   );
 }
 
@@ -42,12 +43,13 @@ export function timeRun(page, settings, workers = 1) {
  * @param {Page} page
  * @param {string} name
  * @param {unknown[]} args
+ * @param {"core" | "neural"} bundle
  * @returns {Promise<number>}
  */
-export function callEngine(page, name, ...args) {
-  const call = { name, args, module: "/www/engine/pool.js" };
+export function callEngine(page, name, args = [], bundle = "core") {
+  const call = { name, args, bundle, module: "/www/engine/pool.js" };
   return page.evaluate(
-    async ({ name, args, module }) => (await import(module)).onPool(name, args, {}, 1),
+    async ({ name, args, bundle, module }) => (await import(module)).onPool(name, args, { bundle }, 1),
     call,
   );
 }

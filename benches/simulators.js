@@ -50,7 +50,7 @@ export async function benchSimulators(page) {
     const seconds = await best(async () =>
       isTimes
         ? (await timeRun(page, `study=entropy&decoder=none&${settings}&circuits=${circuits}`)).seconds
-        : callEngine(page, "timeSampling", sampled),
+        : callEngine(page, "timeSampling", [sampled]),
     );
     const [lab, peer] = [(1000 * seconds) / circuits, 1000 * peerSeconds(work, sampled)];
     const name = `${isTimes ? "Purification time" : "Shots"}: ${settings}`;
@@ -67,7 +67,7 @@ export async function benchSimulators(page) {
   const large = "gates=haar&L=16&T=8&p=0.1&shots=5000";
   rows.push({
     work: `Shots: ${large}`,
-    lab: await callEngine(page, "timeSampling", `study=circuit&${large}`),
+    lab: await callEngine(page, "timeSampling", [`study=circuit&${large}`]),
     unit: "s per circuit",
   });
   rows.push({

@@ -1,5 +1,8 @@
 // Every study through the page, the JavaScript API and the command line, beside the lab's own time estimate.
 
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
 import { commandLine, timeRun } from "./lab.js";
 
 /** For each study: settings at classroom size, the same with ten times the circuits, and some unlike any preset. */
@@ -17,24 +20,55 @@ const CASES = {
   complexity: ["", "circuits=200", "L=46&p=0.21&tp=3,7,9&window=full&circuits=60"],
   learnability: ["", "circuits=3000", "L=22&T=17&p=0.24&start=scrambled&circuits=900"],
   transfer: ["", "circuits=2000", "L=70&T=7&p=0.35&LB=6,10,18&circuits=1300"],
-  critical: ["", "circuits=10000", "protocol=rate&L=16,48,80&reading=2&circuits=1500"],
+  critical: ["", "circuits=6000", "protocol=rate&L=16,48,80&reading=2&circuits=1500"],
   observables: ["device=cpu", "family=general&kernels=2&paths=7&device=cpu"],
 };
 
 /**
- * The seconds from opening a link, and pressing Run if it asks, to the finished figures.
+ * For each study that reads files, some that the lab writes or ships.
+ * @param {string} folder
+ * @returns {[string, string, string][]} The study, what the file holds, and its path.
+ */
+function fileCases(folder) {
+  /** @param {string} settings @param {string} name */
+  const written = (settings, name) => {
+    const out = mkdtempSync(join(folder, "run-"));
+    commandLine(settings, "--out", out);
+    return join(out, name);
+  };
+  const shots = (/** @type {number} */ count) =>
+    written(`study=circuit&L=16&T=10&p=0.3&readout=0.01&shots=${count}`, "circuit0_shots.csv");
+  const rates = Array.from({ length: 60 }, (_, index) => (100 + 2 * index) / 1000);
+  const table = written(`study=critical&L=8,12,16,24&p=${rates}&decoder=none`, "scaling.csv");
+  return [
+    ["decode", "6,000 noisy shots", shots(2_000)],
+    ["decode", "60,000", shots(20_000)],
+    ["collapse", "21 points", "www/files/examples/scaling.csv"],
+    ["collapse", "240", table],
+    ["state", "16 counts", "www/files/examples/pairs.csv"],
+  ];
+}
+
+/**
+ * The seconds from opening a link, giving it any file and pressing Run if it asks, to the finished figures.
  * @param {import("./lab.js").Page} page
  * @param {string} settings
+ * @param {string[]} paths
  */
-async function throughPage(page, settings) {
-  const inState = (/** @type {string} */ state) => page.locator(`.experiment[data-state="${state}"]`).first();
+async function throughPage(page, settings, paths) {
+  // Locators wait in steps of up to half a second.
+  const until = (/** @type {string} */ selector) =>
+    page.waitForFunction((selector) => document.querySelector(selector), selector, { timeout: 0 });
   const address = new URL(`index.html#${settings}`, page.url()).href;
   const started = performance.now();
   await page.goto(address);
-  await inState("ready").or(inState("done")).waitFor({ timeout: 0 });
-  if (await inState("ready").count()) await page.getByRole("button", { name: "Run", exact: true }).click();
-  await inState("done").waitFor({ timeout: 0 });
-  await page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
+  for (const path of paths) {
+    await until('[data-state="empty"]');
+    await page.locator('input[type="file"]').first().setInputFiles(path);
+  }
+  await until('[data-state="ready"], [data-state="done"]');
+  await page.evaluate(() => document.querySelector('[data-state="ready"] .run-bar button')?.click());
+  await until('body:has([data-state="done"]):not(:has([aria-busy="true"]))');
   return (performance.now() - started) / 1000;
 }
 
@@ -46,20 +80,30 @@ export async function benchStudies(fresh) {
   // The first run of each bundle also fetches and compiles it.
   await timeRun(script, "study=entropy");
   await timeRun(script, "study=entropy&decoder=mlp&T=2&circuits=1&shots=50&device=cpu");
+  /** @param {string} work @param {string} settings @param {string[]} paths */
+  const measure = async (work, settings, paths = []) => {
+    const data = paths.map((path) => ({ name: basename(path), text: readFileSync(path, "utf8") }));
+    const { seconds, estimate } = await timeRun(script, settings, 1, data);
+    const page = await fresh();
+    return {
+      work,
+      "lab.js, one worker (s)": seconds,
+      "estimate (s)": estimate,
+      "page, from opening (s)": await throughPage(page, settings, paths).finally(() => page.close()),
+      "command line (s)": commandLine(settings, ...paths.flatMap((path) => ["--data", path])),
+    };
+  };
   const rows = [];
   for (const [study, cases] of Object.entries(CASES)) {
-    for (const settings of cases.map((own) => [`study=${study}`, own].filter(Boolean).join("&"))) {
-      const { seconds, estimate } = await timeRun(script, settings);
-      const page = await fresh();
-      const shown = await throughPage(page, settings).finally(() => page.close());
-      rows.push({
-        work: `\`${settings}\``,
-        "lab.js, one worker (s)": seconds,
-        "estimate (s)": estimate,
-        "page, from opening (s)": shown,
-        "command line (s)": commandLine(settings),
-      });
-    }
+    for (const settings of cases.map((own) => [`study=${study}`, own].filter(Boolean).join("&")))
+      rows.push(await measure(`\`${settings}\``, settings));
+  }
+  const folder = mkdtempSync(join(tmpdir(), "entlab-"));
+  try {
+    for (const [study, holds, path] of fileCases(folder))
+      rows.push(await measure(`\`study=${study}\`, ${holds}`, `study=${study}`, [path]));
+  } finally {
+    rmSync(folder, { recursive: true });
   }
   return rows;
 }

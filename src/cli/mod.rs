@@ -70,7 +70,7 @@ struct Paths {
 
 impl Paths {
     fn inputs(&self) -> Result<Vec<PathBuf>> {
-        disk::expand(&self.data, |_| true)
+        disk::expand(&self.data, entlab::formats::is_data)
     }
 
     fn folder(&self) -> Result<Option<Folder>> {

@@ -1,6 +1,6 @@
 //! Zip archives, which NumPy's `.npz` files are too.
 
-use super::{File, require_size};
+use super::{File, is_data, require_size};
 use crate::error::{Error, Result};
 use std::{
     borrow::Cow,
@@ -49,7 +49,7 @@ fn members(file: &File, total: &mut f64) -> Result<Vec<File>> {
             return Err(file.refuse("this is a workbook. Save the sheet as “CSV UTF-8”."));
         }
         let name = path.rsplit(['/', '\\']).next().unwrap_or("");
-        if name.is_empty() || name.starts_with('.') {
+        if !is_data(name) {
             continue;
         }
         *total += entry.size() as f64;

@@ -32,6 +32,13 @@ pub fn require_size(bytes: f64) -> Result<()> {
     )))
 }
 
+/// Whether a file found in a folder or an archive is data, and not hidden or a note that travels with it.
+pub fn is_data(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let stem = name.split('.').next().unwrap_or_default();
+    !["", "readme", "license", "licence"].contains(&stem) && !name.ends_with(".md")
+}
+
 /// A file that the user gave, or that the lab writes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {

@@ -118,6 +118,14 @@ proptest! {
 }
 
 #[test]
+fn notes_in_an_archive_are_not_data() {
+    let files =
+        ["README", "LICENSE.txt", "notes.MD", ".DS_Store", "data_L8.dat"].map(|name| File::new(name, "1"));
+    let zip = [File::new("all.zip", archive::pack(&mut files.clone().into_iter()).unwrap())];
+    assert!(archive::unpack(&zip).unwrap().iter().map(|file| &**file).eq(&files[4..]));
+}
+
+#[test]
 fn an_archive_gives_back_its_files_or_says_that_it_is_damaged() {
     let files = [File::new("a.01", "01\n"), File::new("b.b8", [0, 255])];
     let mut zip = [File::new("all.zip", archive::pack(&mut files.clone().into_iter()).unwrap())];
