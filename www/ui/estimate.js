@@ -6,17 +6,15 @@ import { defaultWorkers, onDesk } from "../engine/pool.js";
 
 const PROBE = "study=circuit&L=64&T=10&p=0.16&shots=5000&circuits=100";
 /** On the machine in docs/performance.md. */
-const PROBE_SECONDS = 0.008;
-const PROBES = 4;
+const PROBE_SECONDS = 0.0036;
+const PROBES = 8;
 
 /** The least of all probes, since compilation and other work only ever slow one down. @type {number | undefined} */
 let slowness;
 
-let probes = 0;
-
-/** Takes a few hundredths of a second, once. */
+/** Takes a few hundredths of a second. */
 export async function timeThisMachine() {
-  while (probes++ < PROBES) {
+  for (let probe = 0; probe < PROBES; probe++) {
     const seconds = await onDesk("timeSampling", [PROBE]);
     // A browser that blurs its clock can report no time at all.
     if (seconds > 0) slowness = Math.min(seconds / PROBE_SECONDS, slowness ?? Infinity);
