@@ -126,7 +126,7 @@ impl Study for Collapse {
     }
 
     fn seconds(&self) -> f64 {
-        1e-3 * self.samples.len() as f64
+        0.015 + 1.2e-4 * self.samples.len() as f64
     }
 
     fn understood(&self) -> &[Row] {

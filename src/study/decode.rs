@@ -70,7 +70,8 @@ fn plan(settings: &Settings, files: &[File]) -> Result<Box<dyn Study>> {
         most_shots: settings.number(&SHOTS).unwrap_or(f64::INFINITY),
         seed: settings.seed(),
         batches: Vec::new(),
-        seconds: 0.0,
+        // The worker that decodes reads the files again.
+        seconds: files.iter().map(|file| 2e-8 * file.bytes.len() as f64).sum(),
     };
     let recordings = &study.dataset.recordings;
     require_rows(study.groups.rows(), "Decode fewer values of L and p at a time.")?;

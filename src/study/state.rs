@@ -132,7 +132,7 @@ impl Study for Inquiry {
     fn seconds(&self) -> f64 {
         match &self.evidence {
             Evidence::Matrix(_) => 0.001,
-            Evidence::Counts(tomography) => RESAMPLES as f64 * (1e-3 + 2e-5 * tomography.settings() as f64),
+            Evidence::Counts(tomography) => RESAMPLES as f64 * (2.5e-4 + 5e-6 * tomography.settings() as f64),
         }
     }
 
