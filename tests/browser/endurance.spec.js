@@ -7,9 +7,12 @@ test.beforeEach(({ page }) => watchWorkers(page));
 async function expectNothingLeaked(page, before) {
   const most = await page.evaluate(async () => (await import("/www/lab.js")).defaultWorkers + 1);
   expect(await page.evaluate(() => window.watch.workers.size)).toBeLessThanOrEqual(most);
-  const after = await holdings(page);
-  expect(after.nodes).toBeLessThan(before.nodes + 300);
-  expect(after.listeners).toBeLessThan(before.listeners + 15);
+  // Timers and workers' replies that are still on their way hold what was just left. A leak never lets go.
+  await expect(async () => {
+    const after = await holdings(page);
+    expect(after.nodes).toBeLessThan(before.nodes + 300);
+    expect(after.listeners).toBeLessThan(before.listeners + 15);
+  }).toPass({ timeout: 10_000 });
 }
 
 test("500 slider moves never leave a stale result, and leak nothing", async ({ page }) => {

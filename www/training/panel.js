@@ -60,6 +60,7 @@ export class TrainingPanel {
   /** @param {AbortSignal} signal */
   constructor(signal) {
     this.#card = new FigureCard(signal, { bare: true, aspect: 0.42 });
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
     /** @param {string} name @param {HTMLElement} value */
     const stat = (name, value) => h("div", null, h("dt", null, name), value);
     const stats = h(
