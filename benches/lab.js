@@ -39,19 +39,29 @@ export function timeRun(page, settings, workers = 1, data = []) {
 }
 
 /**
+ * Calls a module's export in the page.
+ * @param {Page} page @param {string} module @param {string} name @param {unknown[]} args
+ */
+export function inPage(page, module, name, ...args) {
+  const call = { module, name, args };
+  // As text, large results cross far sooner.
+  return page
+    .evaluate(
+      async ({ module, name, args }) => JSON.stringify([await (await import(module))[name](...args)]),
+      call,
+    )
+    .then((json) => JSON.parse(json)[0]);
+}
+
+/**
  * Calls an export of the engine on the worker that ran last.
  * @param {Page} page
  * @param {string} name
  * @param {unknown[]} args
  * @param {"core" | "neural"} bundle
- * @returns {Promise<number>}
  */
 export function callEngine(page, name, args = [], bundle = "core") {
-  const call = { name, args, bundle, module: "/www/engine/pool.js" };
-  return page.evaluate(
-    async ({ name, args, bundle, module }) => (await import(module)).onPool(name, args, { bundle }, 1),
-    call,
-  );
+  return inPage(page, "/www/engine/pool.js", "onPool", name, args, { bundle }, 1);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { best, timeRun } from "../lab.js";
+import { best, callEngine, inPage, timeRun } from "../lab.js";
 
 /** @import { Page, Row } from "../lab.js" */
 
@@ -21,30 +21,11 @@ function pytorch(work, input) {
   return JSON.parse(execFileSync(python, ["-W", "ignore", script, work], options));
 }
 
-/**
- * Calls a module's export in the page.
- * @param {Page} page @param {string} module @param {string} name @param {unknown[]} args
- */
-function inPage(page, module, name, ...args) {
-  const call = { module, name, args };
-  // As text, large results cross far sooner.
-  return page
-    .evaluate(
-      async ({ module, name, args }) => JSON.stringify([await (await import(module))[name](...args)]),
-      call,
-    )
-    .then((json) => JSON.parse(json)[0]);
-}
-
-/** @param {Page} page @param {string} name @param {unknown[]} args */
-const callNetworks = (page, name, ...args) =>
-  inPage(page, "/www/engine/pool.js", "onPool", name, args, { bundle: "neural" }, 1);
-
 /** @param {Page} page @param {{ name: string, description: string, weights: number }} workload @returns {Promise<Row[]>} */
 async function throughput(page, workload) {
   const work = { ...workload, seconds: SECONDS, repeats: 3 };
   const speed = async () =>
-    (await callNetworks(page, "trainingSpeed", work.name, false, SECONDS)).samplesPerSecond;
+    (await callEngine(page, "trainingSpeed", [work.name, false, SECONDS], "neural")).samplesPerSecond;
   const lab = 1 / (await best(async () => 1 / (await speed())));
   const torch = pytorch("speed", work);
   const backends = [];
@@ -70,7 +51,12 @@ async function throughput(page, workload) {
 /** Both train on the same shots, stop by validation and are scored on the same held-out shots. @param {Page} page */
 async function decoders(page) {
   /** @type {{ seconds: number, circuits: { loss: number }[] }} */
-  const lab = await callNetworks(page, "timeDecoding", `study=circuit&${DECODERS}&decoder=mlp&device=cpu`);
+  const lab = await callEngine(
+    page,
+    "timeDecoding",
+    [`study=circuit&${DECODERS}&decoder=mlp&device=cpu`],
+    "neural",
+  );
   const peer = pytorch("decoders", lab);
   const loss = lab.circuits.reduce((sum, circuit) => sum + circuit.loss, 0) / lab.circuits.length;
   const [peerName, ratio] = ["PyTorch loop", peer.seconds / lab.seconds];
@@ -127,7 +113,7 @@ async function figure3a(page) {
 export async function benchTraining(page) {
   execFileSync("benches/training/setup", { stdio: ["ignore", process.stderr, "inherit"] });
   /** @type {Parameters<typeof throughput>[1][]} */
-  const workloads = await callNetworks(page, "trainingWorkloads");
+  const workloads = await callEngine(page, "trainingWorkloads", [], "neural");
   const rows = [];
   for (const workload of workloads.filter(({ name }) => COMPARED.includes(name))) {
     rows.push(...(await throughput(page, workload)));

@@ -2,6 +2,7 @@
 
 import { h, useStyles } from "../ui/dom.js";
 import { FigureCard } from "../ui/figure.js";
+import { stats } from "../ui/stats.js";
 import { formatNumber } from "../ui/text.js";
 
 /**
@@ -46,9 +47,7 @@ function learningCurve({ curve }) {
 export class TrainingPanel {
   #device = h("h2");
   #subject = h("p", { class: "muted small" });
-  #loss = h("dd");
-  #accuracy = h("dd");
-  #finished = h("dd");
+  #stats = h("div");
   #card;
   #count = 0;
   /** @type {News | undefined} */
@@ -61,16 +60,7 @@ export class TrainingPanel {
   constructor(signal) {
     this.#card = new FigureCard(signal, { bare: true, aspect: 0.42 });
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
-    /** @param {string} name @param {HTMLElement} value */
-    const stat = (name, value) => h("div", null, h("dt", null, name), value);
-    const stats = h(
-      "dl",
-      { class: "stats" },
-      stat("Validation loss", this.#loss),
-      stat("Validation accuracy", this.#accuracy),
-      stat("Networks", this.#finished),
-    );
-    const summary = h("div", null, this.#device, this.#subject, stats);
+    const summary = h("div", null, this.#device, this.#subject, this.#stats);
     this.element = h(
       "section",
       { class: "training card", "aria-label": "Training", hidden: true },
@@ -98,9 +88,13 @@ export class TrainingPanel {
     this.#device.textContent = `Training on the ${device}`;
     const together = networks > 1 ? `, mean of ${networks} networks` : "";
     this.#subject.textContent = `${label}${together}, step ${formatNumber(step)}`;
-    this.#loss.textContent = loss.toFixed(3);
-    this.#accuracy.textContent = `${(100 * accuracy).toFixed(1)}%`;
-    this.#finished.textContent = formatNumber(this.#count);
+    this.#stats.replaceChildren(
+      stats([
+        ["Validation loss", loss.toFixed(3)],
+        ["Validation accuracy", `${(100 * accuracy).toFixed(1)}%`],
+        ["Networks", formatNumber(this.#count)],
+      ]),
+    );
     void this.#card.show(learningCurve(this.#news));
   }
 }

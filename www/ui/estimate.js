@@ -12,8 +12,9 @@ const PROBES = 8;
 /** The least of all probes, since compilation and other work only ever slow one down. @type {number | undefined} */
 let slowness;
 
-/** Takes a few hundredths of a second. */
+/** Takes a few hundredths of a second, the first time. */
 export async function timeThisMachine() {
+  if (slowness !== undefined) return;
   for (let probe = 0; probe < PROBES; probe++) {
     const seconds = await onDesk("timeSampling", [PROBE]);
     // A browser that blurs its clock can report no time at all.

@@ -5,7 +5,7 @@ import { h } from "../../ui/dom.js";
 import { explainer } from "../../ui/screen.js";
 import { formatEstimate, formatNumber } from "../../ui/text.js";
 import { collapseByHand } from "../critical/by-hand.js";
-import { stats } from "./stats.js";
+import { stats } from "../../ui/stats.js";
 
 /** @import { Row } from "../../engine/types.js" */
 

@@ -8,7 +8,7 @@ import { explainer, glossary } from "../../ui/screen.js";
 import { dataTable } from "../../ui/table.js";
 import { formatEstimate, formatNumber } from "../../ui/text.js";
 import { QUESTIONS, question } from "./questions.js";
-import { stats } from "./stats.js";
+import { stats } from "../../ui/stats.js";
 
 /** @import { Report, Row } from "../../engine/types.js" */
 

@@ -5,7 +5,7 @@ import { h } from "../../ui/dom.js";
 import { explainer } from "../../ui/screen.js";
 import { formatEstimate, formatNumber, rich } from "../../ui/text.js";
 import { lastNetworkFile } from "../observables/kept.js";
-import { stats } from "./stats.js";
+import { stats } from "../../ui/stats.js";
 
 /** @import { Report, Row } from "../../engine/types.js" */
 

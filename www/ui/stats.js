@@ -1,7 +1,7 @@
 // Headline numbers.
 
-import { h } from "../../ui/dom.js";
-import { rich } from "../../ui/text.js";
+import { h } from "./dom.js";
+import { rich } from "./text.js";
 
 /** @param {[label: string, value: string][]} entries */
 export function stats(entries) {
