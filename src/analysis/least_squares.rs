@@ -1,53 +1,37 @@
 //! The two solvers that a collapse needs, both for a handful of unknowns.
 
+use nalgebra::{Cholesky, DMatrix, DVector};
+
 /// The normal equations AᵀA·x = Aᵀb, gathered one row of A at a time.
 #[derive(Clone)]
 pub struct NormalEquations {
     /// AᵀA, of which only the lower triangle is filled.
-    matrix: Vec<f64>,
-    right: Vec<f64>,
+    matrix: DMatrix<f64>,
+    right: DVector<f64>,
 }
 
 impl NormalEquations {
     pub fn new(unknowns: usize) -> Self {
-        Self { matrix: vec![0.0; unknowns * unknowns], right: vec![0.0; unknowns] }
+        Self { matrix: DMatrix::zeros(unknowns, unknowns), right: DVector::zeros(unknowns) }
     }
 
     /// A row that is zero but for `entries`, which begin at column `first`.
     #[inline]
     pub fn add(&mut self, first: usize, entries: &[f64], target: f64) {
-        let unknowns = self.right.len();
-        for (index, entry) in entries.iter().enumerate() {
-            let row = first + index;
-            self.right[row] += entry * target;
-            let cells = &mut self.matrix[row * unknowns + first..=row * unknowns + row];
-            cells.iter_mut().zip(entries).for_each(|(cell, other)| *cell += entry * other);
+        for (row, entry) in entries.iter().enumerate() {
+            self.right[first + row] += entry * target;
+            for (column, other) in entries[..=row].iter().enumerate() {
+                self.matrix[(first + row, first + column)] += entry * other;
+            }
         }
     }
 
-    /// By Cholesky's method, with the diagonal raised by the share `damping`. An unknown that no row touches is 0.
-    pub fn solve(self, damping: f64) -> Vec<f64> {
-        let Self { matrix: mut factor, right: mut solution } = self;
-        let n = solution.len();
-        for row in 0..n {
-            factor[row * n + row] *= 1.0 + damping;
-            for column in 0..=row {
-                let known: f64 = (0..column).map(|k| factor[row * n + k] * factor[column * n + k]).sum();
-                let rest = factor[row * n + column] - known;
-                factor[row * n + column] = match (column == row, rest > 0.0) {
-                    (true, true) => rest.sqrt(),
-                    (true, false) => f64::INFINITY,
-                    (false, _) => rest / factor[column * n + column],
-                };
-            }
-            let known: f64 = (0..row).map(|k| factor[row * n + k] * solution[k]).sum();
-            solution[row] = (solution[row] - known) / factor[row * n + row];
-        }
-        for row in (0..n).rev() {
-            let known: f64 = (row + 1..n).map(|k| factor[k * n + row] * solution[k]).sum();
-            solution[row] = (solution[row] - known) / factor[row * n + row];
-        }
-        solution
+    /// With the diagonal raised by the share `damping`. An unknown that no row touches is 0.
+    pub fn solve(mut self, damping: f64) -> Vec<f64> {
+        (0..self.right.len()).for_each(|index| self.matrix[(index, index)] *= 1.0 + damping);
+        let factor = Cholesky::new_with_substitute(self.matrix, f64::INFINITY);
+        factor.expect("every pivot is positive, or is replaced").solve_mut(&mut self.right);
+        self.right.data.into()
     }
 }
 
