@@ -1,7 +1,7 @@
 //! Observables that a network learns in order to detect entanglement (arXiv 2205.13376).
 
 #[cfg(feature = "neural")]
-mod exam;
+mod evaluation;
 mod figures;
 pub mod probe;
 
@@ -238,7 +238,7 @@ impl Study for Observables {
             let network = train(design, schedule, seed, Trainer { processor: &processor, pace }).await?;
             let mut tally = Tally::default();
             tally.note(processor.note());
-            tally.set_record(&unit.to_string(), &self.examine(candidate, network, pace).await?);
+            tally.set_record(&unit.to_string(), &self.evaluate(candidate, network, pace).await?);
             Ok(tally)
         })
     }
@@ -307,7 +307,7 @@ mod tests {
         assert!(shots[0] < 0.95 && shots[5] > 0.99, "{shots:?}");
         let model = Model::from_json(&report.table("models")[0]).unwrap();
         for (p, entangled) in [(0.2, false), (0.5, true)] {
-            assert_eq!(model.verdict(&Family::G1.member([p, 1.0, 0.0]).unwrap()).entangled, entangled);
+            assert_eq!(model.classify(&Family::G1.member([p, 1.0, 0.0]).unwrap()).entangled, entangled);
         }
         let ids: Vec<_> =
             crate::study::figures(&report).unwrap().into_iter().map(|figure| figure.id).collect();

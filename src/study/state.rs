@@ -38,7 +38,7 @@ enum Evidence {
     Counts(Tomography),
 }
 
-struct Inquiry {
+struct StateStudy {
     evidence: Evidence,
     /// A network from the observables study, to give its verdict too.
     model: Option<Model>,
@@ -70,10 +70,10 @@ fn plan(settings: &Settings, files: &[File]) -> Result<Box<dyn Study>> {
             Tomography::new(&counts).map_err(|cause| Error::refused(format!("{}: {cause}.", file.name)))?,
         ),
     };
-    Ok(Box::new(Inquiry { evidence, model, seed: settings.seed() }))
+    Ok(Box::new(StateStudy { evidence, model, seed: settings.seed() }))
 }
 
-impl Inquiry {
+impl StateStudy {
     async fn fit(&self, tomography: &Tomography, found: &mut Report, pace: &Pace<'_>) -> Result<Assessment> {
         let (fit, mut resampled, mut rng) = (tomography.fit(), Vec::new(), self.seed.generator());
         for _ in 0..RESAMPLES {
@@ -114,7 +114,7 @@ impl Inquiry {
             found.push("spectrum", row! { "rank" => rank, "state" => own, "transposed" => transposed, "transposed_err" => error });
         }
         if let Some(model) = &self.model {
-            let opinion = model.verdict(state);
+            let opinion = model.classify(state);
             let verdict = if opinion.entangled { "entangled" } else { "separable" };
             found.push(
                 "network",
@@ -124,7 +124,7 @@ impl Inquiry {
     }
 }
 
-impl Study for Inquiry {
+impl Study for StateStudy {
     fn units(&self) -> u64 {
         1
     }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     circuit::Generator,
     report::Estimate,
-    two_qubit::{Expectations, Ket, State, eigenvalues},
+    two_qubit::{DensityMatrix, Expectations, Ket, eigenvalues},
 };
 use rand::RngExt;
 use rand_distr::Poisson;
@@ -37,7 +37,7 @@ pub struct Tomography {
 
 pub struct Fit {
     best: Optimum,
-    pub state: State,
+    pub state: DensityMatrix,
     /// The deviance that the best separable state loses.
     pub separable_loss: f64,
     /// By what factor the counts' variance exceeds shot noise; 1 unless clearly so.
@@ -48,7 +48,7 @@ impl Tomography {
     /// The error says why these counts cannot give a state.
     pub fn new(counts: &[Count]) -> Result<Self, String> {
         let longest = counts.iter().map(|count| count.exposure).fold(0.0, f64::max);
-        let projector = |count: &Count| State::pure(&count.ket).expectations();
+        let projector = |count: &Count| DensityMatrix::pure(&count.ket).expectations();
         let rank = rank(counts.iter().map(projector).collect());
         if rank < 16 {
             return Err(format!(
@@ -96,7 +96,7 @@ impl Tomography {
     }
 
     /// The state fitted to fresh counts that are drawn from the fit.
-    pub fn resample(&self, fit: &Fit, rng: &mut Generator) -> State {
+    pub fn resample(&self, fit: &Fit, rng: &mut Generator) -> DensityMatrix {
         let draw = |[_, mean]: [f64; 2]| Poisson::new(mean).map_or(0.0, |poisson| rng.sample(poisson));
         let counts: Vec<f64> = self.comparison(fit).map(draw).collect();
         Likelihood { design: &self.design, counts: &counts }.maximise(false).state()
@@ -109,8 +109,8 @@ impl Fit {
     }
 
     /// `resampled` gives the errors.
-    pub fn assess(&self, resampled: &[State]) -> Assessment {
-        let spread = |quantity: fn(&State) -> f64| {
+    pub fn assess(&self, resampled: &[DensityMatrix]) -> Assessment {
+        let spread = |quantity: fn(&DensityMatrix) -> f64| {
             let shifts = resampled.iter().map(|state| quantity(state) - quantity(&self.state));
             let (sum, squares) =
                 shifts.fold((0.0, 0.0), |(sum, squares), shift| (sum + shift, squares + shift * shift));
@@ -118,7 +118,7 @@ impl Fit {
             Estimate::mean(count, sum, squares).error * (count * self.dispersion).sqrt()
         };
         let (eigenvalue_error, fidelity_error) =
-            (spread(State::smallest_transposed_eigenvalue), spread(State::fidelity));
+            (spread(DensityMatrix::smallest_transposed_eigenvalue), spread(DensityMatrix::fidelity));
         let clearance = self.state.smallest_transposed_eigenvalue() / eigenvalue_error;
         let (loss, needed) = (self.separable_loss, THRESHOLD * self.dispersion);
         let (verdict, reason) = if self.shows_entanglement() {

@@ -4,7 +4,7 @@
 //! Both sets are convex: σ ⪰ 0, and for two qubits σ^Γ ⪰ 0 besides. So Newton's method with a shrinking barrier
 //! −w·ln det finds the one optimum, even where it is a pure state.
 
-use crate::two_qubit::{Expectations, Matrix, State, eigen, expectations, from_expectations};
+use crate::two_qubit::{DensityMatrix, Expectations, Operator, eigen, expectations, from_expectations};
 use std::array::from_fn;
 
 /// The barrier's last weight. The log-likelihood is then within eight of these of its best.
@@ -25,8 +25,10 @@ pub struct Optimum {
 }
 
 impl Optimum {
-    pub fn state(&self) -> State {
-        State::nearest(&from_expectations(&self.coefficients.map(|value| value / self.coefficients[0])))
+    pub fn state(&self) -> DensityMatrix {
+        DensityMatrix::nearest(&from_expectations(
+            &self.coefficients.map(|value| value / self.coefficients[0]),
+        ))
     }
 }
 
@@ -39,7 +41,7 @@ fn sign(index: usize, transposed: bool) -> f64 {
     if transposed && index % 4 == 2 { -1.0 } else { 1.0 }
 }
 
-fn operator(coefficients: &Expectations, transposed: bool) -> Matrix {
+fn operator(coefficients: &Expectations, transposed: bool) -> Operator {
     from_expectations(&from_fn(|index| coefficients[index] * sign(index, transposed)))
 }
 
@@ -88,9 +90,9 @@ impl Likelihood<'_> {
         }
         for &transposed in cones {
             let pairs = eigen(&operator(point, transposed));
-            let inverse: Matrix =
-                pairs.iter().map(|(value, ket)| State::pure(ket).matrix().unscale(*value)).sum();
-            let traces = |matrix: &Matrix| {
+            let inverse: Operator =
+                pairs.iter().map(|(value, ket)| DensityMatrix::pure(ket).matrix().unscale(*value)).sum();
+            let traces = |matrix: &Operator| {
                 let traces = expectations(matrix);
                 from_fn(|index| traces[index] * sign(index, transposed) / 4.0)
             };

@@ -7,7 +7,7 @@ mod rounded;
 pub use counts::{Count, Fit, MOST_COUNTS, Tomography};
 pub use rounded::RoundedMatrix;
 
-use crate::two_qubit::State;
+use crate::two_qubit::DensityMatrix;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -24,7 +24,7 @@ impl Verdict {
 }
 
 pub struct Assessment {
-    pub state: State,
+    pub state: DensityMatrix,
     pub verdict: Verdict,
     /// Why, in a sentence.
     pub reason: String,

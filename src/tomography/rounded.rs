@@ -1,20 +1,20 @@
 //! A density matrix known to a few digits. A verdict must hold for every matrix that rounds to it.
 
 use super::{Assessment, Verdict};
-use crate::two_qubit::{Ket, Matrix, State, bell_ket, eigen, partial_transpose};
+use crate::two_qubit::{DensityMatrix, Ket, Operator, bell_ket, eigen, partial_transpose};
 
 /// What double precision leaves of an exact matrix.
 const ARITHMETIC: f64 = 1e-12;
 
 #[derive(Clone, Debug)]
 pub struct RoundedMatrix {
-    matrix: Matrix,
+    matrix: Operator,
     /// How far the real and the imaginary part of each entry may be off.
-    slack: Matrix,
+    slack: Operator,
 }
 
 /// The most that errors within `slack` can change ⟨ket|M|ket⟩.
-fn reach(slack: &Matrix, ket: &Ket) -> f64 {
+fn reach(slack: &Operator, ket: &Ket) -> f64 {
     let term = |index: usize| {
         let weight = ket[index % 4].conj() * ket[index / 4];
         weight.re.abs() * slack[index].re + weight.im.abs() * slack[index].im
@@ -23,16 +23,16 @@ fn reach(slack: &Matrix, ket: &Ket) -> f64 {
 }
 
 /// No eigenvalue moves by more than the largest sum of a row's errors.
-fn reach_of_any(slack: &Matrix) -> f64 {
+fn reach_of_any(slack: &Operator) -> f64 {
     let row_sum = |row: usize| (0..4).map(|column| slack[(row, column)].norm_sqr().sqrt()).sum::<f64>();
     (0..4).map(row_sum).fold(0.0, f64::max)
 }
 
 impl RoundedMatrix {
     /// `rounding` gives the largest error of a real number in it. A matrix with no imaginary part is taken as real.
-    pub fn new(matrix: Matrix, rounding: &dyn Fn(f64) -> f64) -> Self {
+    pub fn new(matrix: Operator, rounding: &dyn Fn(f64) -> f64) -> Self {
         let is_real = matrix.iter().all(|entry| entry.im == 0.0);
-        let slack = Matrix::from_fn(|row, column| {
+        let slack = Operator::from_fn(|row, column| {
             let entry = matrix[(row, column)];
             let imaginary = if is_real || row == column { 0.0 } else { rounding(entry.im) };
             crate::two_qubit::Complex::new(rounding(entry.re), imaginary)
@@ -92,7 +92,7 @@ impl RoundedMatrix {
             format!("The partial transpose's smallest eigenvalue is {}, {finding}.", figure(smallest));
         let fidelity_error = reach(slack, &bell_ket());
         Ok(Assessment {
-            state: State::nearest(&hermitian),
+            state: DensityMatrix::nearest(&hermitian),
             verdict,
             reason,
             eigenvalue_error,

@@ -1,6 +1,6 @@
 //! The families of states in the observables paper.
 
-use super::{Complex, Ket, State, bell_ket};
+use super::{Complex, DensityMatrix, Ket, bell_ket};
 use crate::circuit::Generator;
 use rand::RngExt;
 use std::f64::consts::{PI, TAU};
@@ -44,28 +44,28 @@ impl Family {
     }
 
     /// The member with these p, θ and φ; nothing for `general`.
-    pub fn member(self, [p, theta, phi]: [f64; 3]) -> Option<State> {
+    pub fn member(self, [p, theta, phi]: [f64; 3]) -> Option<DensityMatrix> {
         let ket = |angle: f64, phase: f64| {
             let ((sin, cos), (im, re)) = (libm::sincos(angle), libm::sincos(phase));
             Ket::new(cos.into(), 0.0.into(), 0.0.into(), Complex::new(re, im) * sin)
         };
         let (pure, noise) = match self {
-            Self::Werner => (bell_ket(), State::maximally_mixed()),
+            Self::Werner => (bell_ket(), DensityMatrix::maximally_mixed()),
             Self::G1 => {
                 let pure = ket(theta, 0.0);
                 // I/2 ⊗ tr_A|ψ⟩⟨ψ|.
                 let amplitudes = Ket::new(pure[0], pure[3], pure[0], pure[3]);
-                (pure, State::from_factor(&super::Matrix::from_diagonal(&amplitudes)))
+                (pure, DensityMatrix::from_factor(&super::Operator::from_diagonal(&amplitudes)))
             }
-            Self::G2 => (ket(theta / 2.0, phi), State::maximally_mixed()),
+            Self::G2 => (ket(theta / 2.0, phi), DensityMatrix::maximally_mixed()),
             Self::General => return None,
         };
-        Some(State::pure(&pure).mixed_with(&noise, p))
+        Some(DensityMatrix::pure(&pure).mixed_with(&noise, p))
     }
 
     /// The member whose parameters are read off a state's expectations, which for a member is itself; nothing for
     /// `general`.
-    pub fn lookalike(self, state: &State) -> Option<State> {
+    pub fn lookalike(self, state: &DensityMatrix) -> Option<DensityMatrix> {
         let values = state.expectations();
         let [xx, xy, zi, zz] = [values[5], values[6], values[12], values[15]];
         let p = zz.clamp(0.0, 1.0);
@@ -87,12 +87,12 @@ impl Family {
     }
 
     /// A random member, with its p, θ and φ (zero where it has none). `general` is not balanced here.
-    pub fn draw(self, generator: &mut Generator) -> (State, [f64; 3]) {
+    pub fn draw(self, generator: &mut Generator) -> (DensityMatrix, [f64; 3]) {
         let mut values = [0.0; 3];
         for (value, parameter) in values.iter_mut().zip(self.parameters()) {
             *value = parameter.max * generator.random::<f64>();
         }
-        (self.member(values).unwrap_or_else(|| State::random(generator)), values)
+        (self.member(values).unwrap_or_else(|| DensityMatrix::random(generator)), values)
     }
 }
 

@@ -2,18 +2,18 @@
 //!
 //! The basis is |00⟩, |01⟩, |10⟩, |11⟩, with qubit A first.
 
+mod density_matrix;
 mod family;
 mod pauli;
-mod state;
 
+pub use density_matrix::{DensityMatrix, eigen, eigenvalues, partial_transpose};
 pub use family::{Family, Parameter};
 pub use pauli::{Expectations, PAULI_NAMES, expectations, from_expectations, pauli_sum};
-pub use state::{State, eigen, eigenvalues, partial_transpose};
 
 pub type Complex = nalgebra::Complex<f64>;
 
 /// An operator on both qubits.
-pub type Matrix = nalgebra::Matrix4<Complex>;
+pub type Operator = nalgebra::Matrix4<Complex>;
 
 /// Amplitudes of both qubits.
 pub type Ket = nalgebra::Vector4<Complex>;

@@ -1,6 +1,6 @@
 //! Hermitian operators as real Pauli coefficients.
 
-use super::{Complex, Matrix};
+use super::{Complex, Operator};
 use std::array::from_fn;
 
 pub const PAULI_NAMES: [&str; 4] = ["I", "X", "Y", "Z"];
@@ -21,7 +21,7 @@ pub fn pauli_sum([i, x, y, z]: [f64; 4]) -> [[Complex; 2]; 2] {
 }
 
 /// Of the Hermitian part of `matrix`.
-pub fn expectations(matrix: &Matrix) -> Expectations {
+pub fn expectations(matrix: &Operator) -> Expectations {
     let blocks: [[_; 2]; 2] =
         from_fn(|i| from_fn(|j| traces(from_fn(|k| from_fn(|l| matrix[(2 * i + k, 2 * j + l)])))));
     let by_b: [_; 4] = from_fn(|b| traces(from_fn(|i| from_fn(|j| blocks[i][j][b]))));
@@ -29,12 +29,12 @@ pub fn expectations(matrix: &Matrix) -> Expectations {
 }
 
 /// The Hermitian matrix with these expectations. It need not be a state.
-pub fn from_expectations(values: &Expectations) -> Matrix {
-    let mut matrix = Matrix::zeros();
+pub fn from_expectations(values: &Expectations) -> Operator {
+    let mut matrix = Operator::zeros();
     for a in 0..4 {
         let first = pauli_sum(from_fn(|index| if index == a { 0.25 } else { 0.0 }));
         let second = pauli_sum(from_fn(|b| values[4 * a + b]));
-        matrix += Matrix::from_fn(|row, column| first[row / 2][column / 2] * second[row % 2][column % 2]);
+        matrix += Operator::from_fn(|row, column| first[row / 2][column / 2] * second[row % 2][column % 2]);
     }
     matrix
 }
@@ -42,7 +42,7 @@ pub fn from_expectations(values: &Expectations) -> Matrix {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{circuit::Seed, two_qubit::State};
+    use crate::{circuit::Seed, two_qubit::DensityMatrix};
     use nalgebra::Matrix2;
 
     #[test]
@@ -54,7 +54,7 @@ mod tests {
             Matrix2::new(zero, -i, i, zero),
             Matrix2::new(one, zero, zero, -one),
         ];
-        let state = State::random(&mut Seed(1).generator());
+        let state = DensityMatrix::random(&mut Seed(1).generator());
         let values = state.expectations();
         for (index, value) in values.iter().enumerate() {
             let trace = (state.matrix() * paulis[index / 4].kronecker(&paulis[index % 4])).trace();

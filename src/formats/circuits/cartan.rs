@@ -1,7 +1,7 @@
 //! Any two-qubit gate is one-qubit gates, exp i(a·XX + b·YY + c·ZZ), and one-qubit gates again, up to a phase
 //! (Kraus and Cirac, quant-ph/0011050). Indices are the first site's bit plus twice the second's.
 
-use crate::two_qubit::{Complex, Matrix, eigen};
+use crate::two_qubit::{Complex, Operator, eigen};
 use std::{array::from_fn, f64::consts::PI};
 
 /// θ, φ and λ of OpenQASM's `U`.
@@ -18,33 +18,33 @@ pub struct Cartan {
 const SIGNS: [[f64; 4]; 3] = [[1.0, -1.0, 1.0, -1.0], [-1.0, 1.0, 1.0, -1.0], [1.0, 1.0, -1.0, -1.0]];
 
 /// Bell states with phases such that products of one-qubit gates become real rotations.
-fn magic_basis() -> Matrix {
+fn magic_basis() -> Operator {
     let (o, r) = (Complex::from(0.0), Complex::from(std::f64::consts::FRAC_1_SQRT_2));
     let i = r * Complex::i();
-    Matrix::from([[r, o, o, r], [i, o, o, -i], [o, i, i, o], [o, r, -r, o]])
+    Operator::from([[r, o, o, r], [i, o, o, -i], [o, i, i, o], [o, r, -r, o]])
 }
 
 impl Cartan {
     pub fn of(rows: &[[Complex; 4]; 4]) -> Self {
         let magic = magic_basis();
-        let gate = product(&magic.adjoint(), &Matrix::from(*rows).transpose(), &magic);
+        let gate = product(&magic.adjoint(), &Operator::from(*rows).transpose(), &magic);
         // gate = left · diag(e^{iθ}) · rightᵀ with both rotations real, so gateᵀ·gate shows `right` and 2θ.
         let (right, squares) = diagonalise(&(gate.transpose() * gate));
         let mut angles = squares.map(|square| angle(square) / 2.0);
         let turned = gate * right;
-        let mut left = Matrix::from_fn(|row, column| turned[(row, column)] * phase(-angles[column]));
+        let mut left = Operator::from_fn(|row, column| turned[(row, column)] * phase(-angles[column]));
         if is_reflection(&left) {
             left.column_mut(0).neg_mut();
             angles[0] += PI;
         }
-        let locals = |rotation: &Matrix| factor(&product(&magic, rotation, &magic.adjoint()));
+        let locals = |rotation: &Operator| factor(&product(&magic, rotation, &magic.adjoint()));
         let interaction = SIGNS.map(|signs| (0..4).map(|k| signs[k] * angles[k] / 4.0).sum());
         Self { before: locals(&right.transpose()), interaction, after: locals(&left) }
     }
 }
 
 #[inline(never)]
-fn product(left: &Matrix, middle: &Matrix, right: &Matrix) -> Matrix {
+fn product(left: &Operator, middle: &Operator, right: &Operator) -> Operator {
     left * middle * right
 }
 
@@ -57,7 +57,7 @@ fn phase(angle: f64) -> Complex {
 }
 
 /// The real eigenvectors of a symmetric unitary, as a rotation, and their eigenvalues.
-fn diagonalise(symmetric: &Matrix) -> (Matrix, [Complex; 4]) {
+fn diagonalise(symmetric: &Operator) -> (Operator, [Complex; 4]) {
     // Its real and imaginary parts commute, so any blend of them will do unless two eigenvalues meet in it.
     let blend = |turn: f64| eigen(&symmetric.map(|entry| (entry * phase(turn)).re.into()));
     let least_gap = |turn: f64| blend(turn).windows(2).map(|pair| pair[1].0 - pair[0].0).fold(2.0, f64::min);
@@ -65,7 +65,7 @@ fn diagonalise(symmetric: &Matrix) -> (Matrix, [Complex; 4]) {
         .map(|index| f64::from(index) * PI / 7.0)
         .max_by(|&a, &b| least_gap(a).total_cmp(&least_gap(b)));
     let vectors = blend(turn.unwrap_or(0.0));
-    let mut rotation = Matrix::from_fn(|row, column| vectors[column].1[row]);
+    let mut rotation = Operator::from_fn(|row, column| vectors[column].1[row]);
     if is_reflection(&rotation) {
         rotation.column_mut(0).neg_mut();
     }
@@ -74,7 +74,7 @@ fn diagonalise(symmetric: &Matrix) -> (Matrix, [Complex; 4]) {
 }
 
 /// Whether a real orthogonal matrix has determinant −1.
-fn is_reflection(orthogonal: &Matrix) -> bool {
+fn is_reflection(orthogonal: &Operator) -> bool {
     let at = |row: usize, column: usize| orthogonal[(row, column)].re;
     let minor = |row: usize, [a, b]: [usize; 2]| at(row, a) * at(row + 1, b) - at(row, b) * at(row + 1, a);
     // Laplace's expansion along the top two rows.
@@ -83,7 +83,7 @@ fn is_reflection(orthogonal: &Matrix) -> bool {
 }
 
 /// The two factors of a product gate, each read off the slice through its largest entry.
-fn factor(gate: &Matrix) -> [Euler; 2] {
+fn factor(gate: &Operator) -> [Euler; 2] {
     let largest = (0..16).max_by(|&a, &b| gate[a].norm_sqr().total_cmp(&gate[b].norm_sqr())).unwrap_or(0);
     let (row, column) = (largest % 4, largest / 4);
     [0, 1].map(|site| {

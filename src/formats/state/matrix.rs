@@ -10,7 +10,7 @@ use crate::{
         text::{self, plural, quoted},
     },
     tomography::RoundedMatrix,
-    two_qubit::{Complex, Matrix},
+    two_qubit::{Complex, Operator},
 };
 
 /// A row's line, and its entries as written.
@@ -23,7 +23,7 @@ pub fn read_npy(file: &File) -> Result<RoundedMatrix> {
             file.refuse(format!("its shape is {:?}, and a two-qubit density matrix is 4 by 4.", array.shape))
         );
     }
-    let matrix = Matrix::from_fn(|row, column| {
+    let matrix = Operator::from_fn(|row, column| {
         let item = row * array.strides[0] + column * array.strides[1];
         Complex::new(array.real(item), array.imaginary(item))
     });
@@ -39,7 +39,7 @@ pub fn read(file: &File, text: &str) -> Result<RoundedMatrix> {
     if rows.is_empty() {
         (rows, scale) = plain_rows(file, text)?;
     }
-    let (mut matrix, mut digits) = (Matrix::zeros(), Digits::default());
+    let (mut matrix, mut digits) = (Operator::zeros(), Digits::default());
     for (row, (line, entries)) in rows.iter().enumerate() {
         if row == 4 {
             return Err(

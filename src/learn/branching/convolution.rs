@@ -4,7 +4,7 @@
 use super::Factor;
 use crate::{
     report::Row,
-    two_qubit::{Complex, State, pauli_sum},
+    two_qubit::{Complex, DensityMatrix, pauli_sum},
 };
 
 /// A square complex matrix of any size.
@@ -55,8 +55,8 @@ impl From<Factor> for Square {
     }
 }
 
-impl From<State> for Square {
-    fn from(state: State) -> Self {
+impl From<DensityMatrix> for Square {
+    fn from(state: DensityMatrix) -> Self {
         Self::from_fn(4, &|row, column| state.matrix()[(row, column)])
     }
 }
@@ -152,7 +152,7 @@ mod tests {
         let mut generator = Seed(2).generator();
         for (paths, kernels) in [(3, [1, 1]), (2, [2, 2]), (1, [4, 4]), (2, [1, 3])] {
             let network = Network::start(design(Family::G2, paths, kernels), &mut generator);
-            let state = State::random(&mut generator);
+            let state = DensityMatrix::random(&mut generator);
             let features = network.measure(Example::columns(&[Example::of(&state)])).values;
             assert_eq!(features.len(), network.design.observables());
             for (feature, observable) in features.into_iter().zip(network.observables()) {

@@ -3,7 +3,7 @@
 use super::array::Grid;
 use crate::{
     circuit::Generator,
-    two_qubit::{Expectations, Family, State},
+    two_qubit::{DensityMatrix, Expectations, Family},
 };
 use rand::RngExt;
 
@@ -20,7 +20,7 @@ pub struct Example {
 }
 
 impl Example {
-    pub fn of(state: &State) -> Self {
+    pub fn of(state: &DensityMatrix) -> Self {
         Self { expectations: state.expectations(), entangled: state.is_entangled(), parameters: [0.0; 3] }
     }
 

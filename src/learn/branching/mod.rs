@@ -16,7 +16,7 @@ mod training;
 
 pub use design::{Design, Head, MOST_KERNELS, MOST_PATHS, Source};
 pub use example::Example;
-pub use model::{Model, Verdict};
+pub use model::{Classification, Model};
 pub use network::Network;
 pub use observable::{Factor, Observable, measurement_settings};
 pub use schedule::Schedule;

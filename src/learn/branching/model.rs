@@ -5,7 +5,7 @@ use crate::{
     error::{Error, Result},
     report::Row,
     row,
-    two_qubit::{Family, State},
+    two_qubit::{DensityMatrix, Family},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 
@@ -27,7 +27,7 @@ pub struct Model {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Verdict {
+pub struct Classification {
     /// The network's probability that the state is entangled.
     pub probability: f64,
     pub entangled: bool,
@@ -47,12 +47,12 @@ impl Model {
         logits.into_iter().map(|logit| 1.0 / (1.0 + libm::exp(-f64::from(logit)))).collect()
     }
 
-    pub fn verdict(&self, state: &State) -> Verdict {
+    pub fn classify(&self, state: &DensityMatrix) -> Classification {
         let probability = self.probabilities(&[Example::of(state)])[0];
-        Verdict { probability, entangled: probability > 0.5, unfamiliar: self.unfamiliar(state) }
+        Classification { probability, entangled: probability > 0.5, unfamiliar: self.unfamiliar(state) }
     }
 
-    fn unfamiliar(&self, state: &State) -> Option<String> {
+    fn unfamiliar(&self, state: &DensityMatrix) -> Option<String> {
         let family = self.network.design.family;
         let reason = if family == Family::General {
             let (purity, [least, most]) = (state.purity(), self.purities);
@@ -170,11 +170,17 @@ mod tests {
         let mut generator = Seed(2).generator();
         for family in [Family::Werner, Family::G1, Family::G2] {
             let model = model(family);
-            assert!((0..200).all(|_| model.verdict(&family.draw(&mut generator).0).unfamiliar.is_none()));
-            assert!(model.verdict(&State::random(&mut generator)).unfamiliar.is_some());
+            assert!((0..200).all(|_| model.classify(&family.draw(&mut generator).0).unfamiliar.is_none()));
+            assert!(model.classify(&DensityMatrix::random(&mut generator)).unfamiliar.is_some());
         }
         let general = model(Family::General);
-        assert!(general.verdict(&State::random(&mut generator)).unfamiliar.is_none());
-        assert!(general.verdict(&State::pure(&bell_ket())).unfamiliar.unwrap().contains("purity is 1.000"));
+        assert!(general.classify(&DensityMatrix::random(&mut generator)).unfamiliar.is_none());
+        assert!(
+            general
+                .classify(&DensityMatrix::pure(&bell_ket()))
+                .unfamiliar
+                .unwrap()
+                .contains("purity is 1.000")
+        );
     }
 }

@@ -175,7 +175,7 @@ mod tests {
     use crate::{
         circuit::Seed,
         report::Estimate,
-        two_qubit::{State, bell_ket},
+        two_qubit::{DensityMatrix, bell_ket},
     };
 
     fn product(factors: [Factor; 2]) -> Observable {
@@ -206,7 +206,7 @@ mod tests {
     #[test]
     fn estimates_have_the_quantum_mean_and_variance() {
         let mut generator = Seed(1).generator();
-        let state = State::random(&mut generator).expectations();
+        let state = DensityMatrix::random(&mut generator).expectations();
         let factors = [Factor([0.3, -0.5, 0.2, 0.9]), Factor([-0.6, 0.1, 0.8, 0.4])];
         let squares = factors
             .map(|Factor(c)| Factor([dot(&c, &c), 2.0 * c[0] * c[1], 2.0 * c[0] * c[2], 2.0 * c[0] * c[3]]));
@@ -222,7 +222,7 @@ mod tests {
 
     #[test]
     fn a_certain_outcome_is_estimated_exactly() {
-        let state = State::pure(&bell_ket()).expectations();
+        let state = DensityMatrix::pure(&bell_ket()).expectations();
         for (observable, expected) in paulis("ZZ YY II").iter().zip([1.0, -1.0, 1.0]) {
             assert_eq!(observable.estimate(&state, 1000, &mut Seed(2).generator()), expected);
         }

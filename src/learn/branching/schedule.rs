@@ -7,7 +7,7 @@ use crate::two_qubit::Family;
 pub struct Schedule {
     /// Networks that train briefly side by side. The best goes on.
     pub starts: usize,
-    pub audition_steps: usize,
+    pub trial_steps: usize,
     pub steps: usize,
     /// States in each step.
     pub batch: usize,
@@ -17,7 +17,7 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(design: &Design, full: bool) -> Self {
-        let (starts, audition_steps, steps, rivals) = match (design.family, full) {
+        let (starts, trial_steps, steps, rivals) = match (design.family, full) {
             (Family::Werner, false) => (4, 100, 600, 8),
             (Family::Werner, true) => (8, 200, 3_000, 24),
             // Most starts settle on an observable that depends on θ in `g1`, or on φ in `g2`.
@@ -29,15 +29,15 @@ impl Schedule {
             (Family::General, true) => (1, 0, 10_000, 7),
         };
         let starts = if design.source == Source::Learned { starts } else { 1 };
-        Self { starts, audition_steps, steps, batch: 256, rivals }
+        Self { starts, trial_steps, steps, batch: 256, rivals }
     }
 
     /// About how long it takes on the CPU of a browser.
     pub fn seconds(&self, design: &Design) -> f64 {
         let training = 0.15e-6 + 0.22e-9 * design.multiplications() as f64;
-        let audition = if self.starts > 1 { self.starts * self.audition_steps } else { 0 };
+        let trial = if self.starts > 1 { self.starts * self.trial_steps } else { 0 };
         let per_state = training + (1 + self.rivals) as f64 / 2.0 * design.seconds_per_verdict();
-        self.batch as f64 * (self.steps as f64 * per_state + audition as f64 * training)
+        self.batch as f64 * (self.steps as f64 * per_state + trial as f64 * training)
     }
 }
 

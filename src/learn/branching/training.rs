@@ -58,16 +58,16 @@ pub async fn train(design: Design, schedule: Schedule, seed: Seed, trainer: Trai
         trainer.pace.breathe().await?;
     }
     if networks.len() > 1 {
-        let audition = Schedule { steps: schedule.audition_steps, rivals: 1, ..schedule };
+        let trial = Schedule { steps: schedule.trial_steps, rivals: 1, ..schedule };
         let label = format!("{}: trying {} starts", design.name(), networks.len());
-        networks = vec![Course::new(networks, audition, seed.named("audition"), trainer).run(&label).await?];
+        networks = vec![Training::new(networks, trial, seed.named("audition"), trainer).run(&label).await?];
     }
     let trained =
-        Course::new(networks, schedule, seed.named("training"), trainer).run(&design.name()).await?;
+        Training::new(networks, schedule, seed.named("training"), trainer).run(&design.name()).await?;
     Ok(trained.normalised())
 }
 
-struct Course<'a> {
+struct Training<'a> {
     networks: Vec<Network>,
     /// The network with the lowest validation loss, as it was at the last review.
     leader: Network,
@@ -103,7 +103,7 @@ fn cross_entropy(margins: Tensor<3>) -> Tensor<3> {
     activation::log_sigmoid(margins).mean_dim(2) * -std::f32::consts::LOG2_E
 }
 
-impl<'a> Course<'a> {
+impl<'a> Training<'a> {
     fn new(networks: Vec<Network>, schedule: Schedule, seed: Seed, trainer: Trainer<'a>) -> Self {
         let (leader, mut generator) = (networks[0].clone(), seed.generator());
         let validation = Example::draw_many(leader.design.family, VALIDATION_STATES, &mut generator);
@@ -183,7 +183,7 @@ impl<'a> Course<'a> {
     }
 }
 
-impl Objective for Course<'_> {
+impl Objective for Training<'_> {
     fn loss(&mut self, weights: &[Tensor<3>], _: &[usize]) -> Tensor<1> {
         let [states, labels] = upload(&self.next_batch(), self.trainer);
         let network = self.on_device(weights);
@@ -226,7 +226,7 @@ mod tests {
             neural::training::Processor,
         },
         pace::Pace,
-        two_qubit::{State, pauli_sum},
+        two_qubit::{DensityMatrix, pauli_sum},
     };
 
     #[test]
@@ -252,7 +252,7 @@ mod tests {
         let (processor, pace, mut generator) = (Processor::cpu(), Pace::unattended(), Seed(2).generator());
         let trainer = Trainer { processor: &processor, pace: &pace };
         let network = Network::start(design(Family::G2, 1, [1, 1]), &mut generator);
-        let (state, error) = (State::random(&mut generator), 0.7);
+        let (state, error) = (DensityMatrix::random(&mut generator), 0.7);
         let mut arrays = stack(std::slice::from_ref(&network), 0..network.arrays.len(), trainer);
         for array in &mut arrays[network.first_trained()..] {
             *array = array.clone().autodiff().require_grad();

@@ -3,7 +3,7 @@
 use super::{
     cnn::Convolutional,
     examples::{Input, examples},
-    fitting::{Fitting, Network, Pupil, untrained},
+    fitting::{Dataset, Fitting, Network, untrained},
     mlp::Perceptron,
     training::{Processor, Recipe, Trainer, join},
 };
@@ -91,8 +91,8 @@ impl Workload {
         let mut training = examples(&sets, &inputs, trainer.pace).await?;
         training.truncate(training.len() / self.batch * self.batch);
         let validation = training[..self.batch].to_vec();
-        let pupils = vec![Pupil { inputs, training, validation, rng: rng.clone() }; self.members];
-        let mut fitting = Fitting::new(&*network, trainer.processor, pupils, self.batch);
+        let datasets = vec![Dataset { inputs, training, validation, rng: rng.clone() }; self.members];
+        let mut fitting = Fitting::new(&*network, trainer.processor, datasets, self.batch);
         let start = join(&vec![untrained(&*network, trainer.processor, &mut rng); self.members]);
 
         let began = Instant::now();

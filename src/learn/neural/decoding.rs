@@ -3,7 +3,7 @@
 use super::{
     CONVINCING_SHOTS, VALIDATION_SHARE,
     examples::{Distinct, Input, examples},
-    fitting::{Fitting, Network, Pupil, untrained},
+    fitting::{Dataset, Fitting, Network, untrained},
     training::{Processor, Recipe, Trainer, Weights, join, pick},
 };
 use crate::{
@@ -172,7 +172,7 @@ pub async fn decode(
 }
 
 impl<'a> Session<'a> {
-    async fn pupil(&self, job: &Job, depth: usize) -> Result<Pupil<'a>> {
+    async fn dataset(&self, job: &Job, depth: usize) -> Result<Dataset<'a>> {
         let (split, pace) = (&self.splits[job.task], self.trainer.pace);
         let task = split.task;
         let input = |(rank, &(_, measurement)): (usize, &(usize, usize))| Input {
@@ -180,7 +180,7 @@ impl<'a> Session<'a> {
             row: self.design.input_row(task, depth, rank, task.places()[measurement]),
         };
         let inputs: Vec<_> = split.arrivals[..split.bits(depth)].iter().enumerate().map(input).collect();
-        Ok(Pupil {
+        Ok(Dataset {
             training: examples(&split.training[job.sets.clone()], &inputs, pace).await?,
             validation: examples(&split.review[job.sets.clone()], &inputs, pace).await?,
             inputs,
@@ -193,9 +193,9 @@ impl<'a> Session<'a> {
         let is_gpu = self.trainer.processor.is_gpu();
         let mut waiting = Vec::new();
         for job in jobs {
-            let pupil = self.pupil(&job, depth).await?;
-            let size = if is_gpu { 0 } else { pupil.training.len().next_power_of_two() };
-            waiting.push(((job.network.signature(), size), (job, pupil)));
+            let dataset = self.dataset(&job, depth).await?;
+            let size = if is_gpu { 0 } else { dataset.training.len().next_power_of_two() };
+            waiting.push(((job.network.signature(), size), (job, dataset)));
         }
         while let Some((kind, (job, _))) = waiting.first() {
             let (kind, network) = (kind.clone(), &job.network);
@@ -205,20 +205,25 @@ impl<'a> Session<'a> {
                 CPU_STEP_MULTIPLICATIONS / (network.multiplications() * kind.1.min(network.batch()) as f64)
             };
             let alike = waiting.extract_if(.., |(other, _)| *other == kind).take((room as usize).max(1));
-            let (jobs, pupils): (Vec<_>, _) = alike.map(|(_, member)| member).unzip();
-            self.train_together(&jobs, pupils, depth).await?;
+            let (jobs, datasets): (Vec<_>, _) = alike.map(|(_, member)| member).unzip();
+            self.train_together(&jobs, datasets, depth).await?;
         }
         Ok(())
     }
 
-    async fn train_together(&mut self, jobs: &[Job], mut pupils: Vec<Pupil<'a>>, depth: usize) -> Result<()> {
+    async fn train_together(
+        &mut self,
+        jobs: &[Job],
+        mut datasets: Vec<Dataset<'a>>,
+        depth: usize,
+    ) -> Result<()> {
         let (network, Trainer { processor, pace }) = (&*jobs[0].network, self.trainer);
-        let start = |(job, pupil): (&Job, &mut Pupil)| {
+        let start = |(job, dataset): (&Job, &mut Dataset)| {
             let earlier = self.progress[job.task].weights.take();
-            earlier.unwrap_or_else(|| untrained(network, processor, &mut pupil.rng))
+            earlier.unwrap_or_else(|| untrained(network, processor, &mut dataset.rng))
         };
-        let start = join(&jobs.iter().zip(&mut pupils).map(start).collect::<Vec<_>>());
-        let mut fitting = Fitting::new(network, processor, pupils, network.batch());
+        let start = join(&jobs.iter().zip(&mut datasets).map(start).collect::<Vec<_>>());
+        let mut fitting = Fitting::new(network, processor, datasets, network.batch());
         let (label, recipe) = (
             format!("{} at t = {depth}", self.design.name()),
             self.design.recipe(self.splits[jobs[0].task].task, fitting.epoch()),
@@ -226,11 +231,11 @@ impl<'a> Session<'a> {
         let weights = self.trainer.train(&label, &mut fitting, start, &recipe).await?.weights;
 
         let mut asked = Vec::new();
-        for (job, pupil) in jobs.iter().zip(&fitting.pupils) {
+        for (job, dataset) in jobs.iter().zip(&fitting.datasets) {
             let split = &self.splits[job.task];
             let sets: Vec<_> =
                 split.validation.iter().map(|shots| &shots.records).chain(&split.task.queries).collect();
-            asked.push(Distinct::new(&sets, &pupil.inputs, pace).await?);
+            asked.push(Distinct::new(&sets, &dataset.inputs, pace).await?);
         }
         let records: Vec<_> = asked.iter().map(|distinct| &distinct.records[..]).collect();
         let answers = fitting.predict(&weights, &records, self.trainer).await?;

@@ -86,14 +86,14 @@ impl Dropout {
 
 /// One member's data.
 #[derive(Clone)]
-pub struct Pupil<'a> {
+pub struct Dataset<'a> {
     pub inputs: Vec<Input>,
     pub training: Vec<Example<'a>>,
     pub validation: Vec<Example<'a>>,
     pub rng: Generator,
 }
 
-impl<'a> Pupil<'a> {
+impl<'a> Dataset<'a> {
     /// The examples of a step, with the factor that makes their loss an estimate of the mean over all shots.
     fn batch(&mut self, step: usize, size: usize) -> (&[Example<'a>], f32) {
         let count = self.training.len();
@@ -111,27 +111,27 @@ impl<'a> Pupil<'a> {
 pub struct Fitting<'a> {
     network: &'a dyn Network,
     processor: &'a Processor,
-    pub pupils: Vec<Pupil<'a>>,
+    pub datasets: Vec<Dataset<'a>>,
     batch: usize,
     step: usize,
     dropout: Dropout,
 }
 
 impl<'a> Fitting<'a> {
-    /// Every pupil must have a shot to train on.
+    /// Every dataset must have a shot to train on.
     pub fn new(
         network: &'a dyn Network,
         processor: &'a Processor,
-        pupils: Vec<Pupil<'a>>,
+        datasets: Vec<Dataset<'a>>,
         batch: usize,
     ) -> Self {
-        let dropout = Dropout { source: Some((processor.clone(), pupils[0].rng.clone())), pattern: None };
-        Self { network, processor, pupils, batch, step: 0, dropout }
+        let dropout = Dropout { source: Some((processor.clone(), datasets[0].rng.clone())), pattern: None };
+        Self { network, processor, datasets, batch, step: 0, dropout }
     }
 
     /// The steps in the longest epoch.
     pub fn epoch(&self) -> usize {
-        self.pupils.iter().map(|pupil| pupil.training.len().div_ceil(self.batch)).max().unwrap_or(1)
+        self.datasets.iter().map(|dataset| dataset.training.len().div_ceil(self.batch)).max().unwrap_or(1)
     }
 
     /// What each member expects of each of its `records`, by output.
@@ -146,9 +146,9 @@ impl<'a> Fitting<'a> {
         for start in (0..most.max(1)).step_by(self.batch) {
             let mut sheet =
                 Sheet::new(self.network, records.iter().map(|all| part_of(all, start, self.batch).len()));
-            for (member, (pupil, records)) in self.pupils.iter().zip(records).enumerate() {
+            for (member, (dataset, records)) in self.datasets.iter().zip(records).enumerate() {
                 for (column, &record) in part_of(records, start, self.batch).iter().enumerate() {
-                    sheet.write_record(member, column, record, &pupil.inputs);
+                    sheet.write_record(member, column, record, &dataset.inputs);
                 }
             }
             parts.push(self.network.forward(
@@ -170,14 +170,16 @@ impl<'a> Fitting<'a> {
 impl Objective for Fitting<'_> {
     fn loss(&mut self, weights: &[Tensor<3>], members: &[usize]) -> Tensor<1> {
         let even = |count: usize| count.div_ceil(count.div_ceil(self.batch));
-        let mut sheet =
-            Sheet::new(self.network, members.iter().map(|&member| even(self.pupils[member].training.len())));
+        let mut sheet = Sheet::new(
+            self.network,
+            members.iter().map(|&member| even(self.datasets[member].training.len())),
+        );
         for (place, &member) in members.iter().enumerate() {
-            let pupil = &mut self.pupils[member];
-            let inputs = std::mem::take(&mut pupil.inputs);
-            let (examples, factor) = pupil.batch(self.step, self.batch);
+            let dataset = &mut self.datasets[member];
+            let inputs = std::mem::take(&mut dataset.inputs);
+            let (examples, factor) = dataset.batch(self.step, self.batch);
             sheet.write_examples(place, examples, &inputs, factor);
-            pupil.inputs = inputs;
+            dataset.inputs = inputs;
         }
         self.step += 1;
         let expected = self.network.forward(weights, sheet.upload_input(self.processor), &mut self.dropout);
@@ -185,15 +187,15 @@ impl Objective for Fitting<'_> {
     }
 
     fn validation_parts(&self) -> usize {
-        self.pupils.iter().map(|pupil| pupil.validation.len().div_ceil(self.batch)).max().unwrap_or(1)
+        self.datasets.iter().map(|dataset| dataset.validation.len().div_ceil(self.batch)).max().unwrap_or(1)
     }
 
     fn validate(&self, weights: &[Tensor<3>], members: &[usize], part: usize) -> Tensor<2> {
         let examples =
-            |member: usize| part_of(&self.pupils[member].validation, part * self.batch, self.batch);
+            |member: usize| part_of(&self.datasets[member].validation, part * self.batch, self.batch);
         let mut sheet = Sheet::new(self.network, members.iter().map(|&member| examples(member).len()));
         for (place, &member) in members.iter().enumerate() {
-            sheet.write_examples(place, examples(member), &self.pupils[member].inputs, 1.0);
+            sheet.write_examples(place, examples(member), &self.datasets[member].inputs, 1.0);
         }
         let input = sheet.upload_input(self.processor);
         let chances = chances(self.network.forward(weights, input, &mut Dropout::default()));

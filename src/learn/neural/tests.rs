@@ -1,7 +1,7 @@
 use super::{
     cnn::Convolutional,
     examples::{Input, examples},
-    fitting::{Fitting, Network, Pupil, untrained},
+    fitting::{Dataset, Fitting, Network, untrained},
     mlp::Perceptron,
     training::{Processor, Recipe, Trained, Trainer, Weights, join, pick, read},
 };
@@ -128,12 +128,12 @@ fn train(network: &dyn Network, members: &[usize], start: impl Fn(Weights) -> We
         [shots]
     };
     let sets: Vec<_> = members.iter().map(shots_of).collect();
-    let pupil = |sets| {
+    let dataset = |sets| {
         let training = block_on(examples(sets, &inputs, &pace)).unwrap();
-        Pupil { inputs: inputs.clone(), validation: training.clone(), training, rng: Seed(1).generator() }
+        Dataset { inputs: inputs.clone(), validation: training.clone(), training, rng: Seed(1).generator() }
     };
     let mut fitting =
-        Fitting::new(network, &processor, sets.iter().map(|sets| pupil(&sets[..])).collect(), 16);
+        Fitting::new(network, &processor, sets.iter().map(|sets| dataset(&sets[..])).collect(), 16);
     let weights = |&member: &usize| untrained(network, &processor, &mut Seed(member as u64).generator());
     let start = start(join(&members.iter().map(weights).collect::<Vec<_>>()));
     let recipe = Recipe { goal: 0.5, patience: 4, averaging: 3, ..Recipe::fixed(60, 4, |_| 0.01) };

@@ -10,7 +10,7 @@ use crate::{
     plot::{Figure, Guide, Point, Scale, Series, Style},
     report::Row,
     row,
-    two_qubit::{Family, State},
+    two_qubit::{DensityMatrix, Family},
 };
 
 const SWEEP_STEPS: u32 = 400;
@@ -22,7 +22,7 @@ const ZZ: Observable =
 
 /// The line of states along which p runs.
 struct Line {
-    ends: [State; 2],
+    ends: [DensityMatrix; 2],
 }
 
 impl Line {
@@ -31,14 +31,14 @@ impl Line {
         let mut generator = Seed(second as u64).named("probe").generator();
         let ends = [false, true].map(|entangled| {
             family.member([f64::from(u8::from(entangled)), second, phi]).unwrap_or_else(|| {
-                let mut states = std::iter::repeat_with(|| State::random(&mut generator));
+                let mut states = std::iter::repeat_with(|| DensityMatrix::random(&mut generator));
                 states.find(|state| state.is_entangled() == entangled).expect("the stream is endless")
             })
         });
         Self { ends }
     }
 
-    fn at(&self, p: f64) -> State {
+    fn at(&self, p: f64) -> DensityMatrix {
         self.ends[1].mixed_with(&self.ends[0], p)
     }
 
@@ -105,7 +105,7 @@ pub fn probe(model: Option<&Model>, request: &Row) -> Result<Row> {
         "trace" => observable.expectation(&state.expectations()),
     };
     if let Some(model) = model {
-        let verdict = model.verdict(&state);
+        let verdict = model.classify(&state);
         answer["network"] = row! {
             "entangled" => verdict.entangled,
             "probability" => verdict.probability,

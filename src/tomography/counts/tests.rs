@@ -10,12 +10,12 @@ fn product(first: [Complex; 2], second: [Complex; 2]) -> Ket {
 }
 
 /// Every pair of the first `letters` of H, V, D, R, A and L. `brightness` is the count of a certain outcome.
-fn measure(state: &State, letters: usize, brightness: f64, rng: &mut Generator) -> Tomography {
+fn measure(state: &DensityMatrix, letters: usize, brightness: f64, rng: &mut Generator) -> Tomography {
     let (o, l, i) = (Complex::from(0.0), Complex::from(1.0), Complex::i());
     let polarisations = &[[l, o], [o, l], [l, l], [l, -i], [l, -l], [l, i]][..letters];
     let mut counts = Vec::new();
     for ket in polarisations.iter().flat_map(|&a| polarisations.iter().map(move |&b| product(a, b))) {
-        let mean = brightness * (State::pure(&ket).matrix() * state.matrix()).trace().re;
+        let mean = brightness * (DensityMatrix::pure(&ket).matrix() * state.matrix()).trace().re;
         counts.push(Count {
             ket,
             exposure: 1.0,
@@ -25,23 +25,23 @@ fn measure(state: &State, letters: usize, brightness: f64, rng: &mut Generator) 
     Tomography::new(&counts).unwrap()
 }
 
-fn werner(weight: f64) -> State {
-    State::pure(&bell_ket()).mixed_with(&State::maximally_mixed(), weight)
+fn werner(weight: f64) -> DensityMatrix {
+    DensityMatrix::pure(&bell_ket()).mixed_with(&DensityMatrix::maximally_mixed(), weight)
 }
 
-fn random_product(rng: &mut Generator) -> State {
+fn random_product(rng: &mut Generator) -> DensityMatrix {
     let mut qubit = || [(); 2].map(|()| Complex::new(rng.sample(StandardNormal), rng.sample(StandardNormal)));
-    State::pure(&product(qubit(), qubit()))
+    DensityMatrix::pure(&product(qubit(), qubit()))
 }
 
-fn basis_state(index: usize) -> State {
-    State::pure(&Ket::from_fn(|row, _| f64::from(row == index).into()))
+fn basis_state(index: usize) -> DensityMatrix {
+    DensityMatrix::pure(&Ket::from_fn(|row, _| f64::from(row == index).into()))
 }
 
 /// All lie on the edge of the separable set, where a false verdict is likeliest.
 #[test]
 fn separable_states_are_called_entangled_less_than_once_in_a_hundred() {
-    type Draw = fn(&mut Generator) -> State;
+    type Draw = fn(&mut Generator) -> DensityMatrix;
     let kinds: [(&str, Draw); 6] = [
         ("HH", |_| basis_state(0)),
         ("pure product", random_product),
@@ -73,7 +73,8 @@ fn enough_counts_decide_and_the_errors_cover_the_truth() {
         for letters in [4, 6] {
             let tomography = measure(&werner(weight), letters, 4e4, &mut rng);
             let fit = tomography.fit();
-            let resampled: Vec<State> = (0..30).map(|_| tomography.resample(&fit, &mut rng)).collect();
+            let resampled: Vec<DensityMatrix> =
+                (0..30).map(|_| tomography.resample(&fit, &mut rng)).collect();
             let found = fit.assess(&resampled);
             assert_eq!((found.verdict, fit.dispersion), (verdict, 1.0));
             let miss = found.state.smallest_transposed_eigenvalue() - (1.0 - 3.0 * weight) / 4.0;
@@ -89,7 +90,7 @@ fn enough_counts_decide_and_the_errors_cover_the_truth() {
 fn the_fit_finds_any_state_from_ample_counts() {
     let mut rng = Seed(3).generator();
     for _ in 0..20 {
-        let state = State::random(&mut rng);
+        let state = DensityMatrix::random(&mut rng);
         assert!(measure(&state, 4, 1e9, &mut rng).fit().state.distance(&state) < 1e-3);
     }
 }

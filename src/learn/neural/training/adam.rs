@@ -76,10 +76,10 @@ struct Update {
 }
 
 /// A weight tensor with its two moments, and its average.
-type State = ([Tensor<3>; 3], Option<Tensor<3>>);
+type Updated = ([Tensor<3>; 3], Option<Tensor<3>>);
 
 impl Update {
-    fn with_tensors(self, state: [Tensor<3>; 3], average: Option<Tensor<3>>, gradient: Tensor<3>) -> State {
+    fn with_tensors(self, state: [Tensor<3>; 3], average: Option<Tensor<3>>, gradient: Tensor<3>) -> Updated {
         let [weight, mean, square] = state;
         let mean = mean * MEAN_DECAY + gradient.clone() * (1.0 - MEAN_DECAY);
         let square = square * SQUARE_DECAY + gradient.clone() * gradient * (1.0 - SQUARE_DECAY);
@@ -89,7 +89,7 @@ impl Update {
     }
 
     /// On the CPU, a tensor that nothing else holds becomes a slice and a tensor again without a copy.
-    fn in_one_pass(self, state: [Tensor<3>; 3], average: Option<Tensor<3>>, gradient: Tensor<3>) -> State {
+    fn in_one_pass(self, state: [Tensor<3>; 3], average: Option<Tensor<3>>, gradient: Tensor<3>) -> Updated {
         let device = gradient.device();
         let (mut state, mut average) = (state.map(Tensor::into_data), average.map(Tensor::into_data));
         let [weights, means, squares] = state.each_mut().map(numbers);

@@ -30,7 +30,7 @@ fn share_row(design: &Design, name: &str, successes: usize, states: usize) -> Ro
 
 impl Observables {
     /// The network's rows of each table.
-    pub(super) async fn examine(
+    pub(super) async fn evaluate(
         &self,
         candidate: &Candidate,
         network: Network,
@@ -64,7 +64,7 @@ impl Observables {
         score["values"] = observables.len().into();
         score["measurement_settings"] = measurement_settings(&observables).into();
         score["paper"] = design.papers_accuracy().into();
-        let shots = self.examine_with_shots(&network, pace).await?;
+        let shots = self.evaluate_with_shots(&network, pace).await?;
         let (link, accuracy) = (candidate.link.clone(), [accuracy.value, accuracy.error]);
         Ok(row! {
             "score" => vec![score],
@@ -77,7 +77,7 @@ impl Observables {
     }
 
     /// The same states at each count of shots, so that the curve is smooth.
-    async fn examine_with_shots(&self, network: &Network, pace: &Pace<'_>) -> Result<Vec<Row>> {
+    async fn evaluate_with_shots(&self, network: &Network, pace: &Pace<'_>) -> Result<Vec<Row>> {
         let observables = network.observables();
         let [mut states, mut outcomes] = ["test", "outcomes"].map(|name| self.seed.named(name).generator());
         let mut right = [0; SHOT_COUNTS.len()];

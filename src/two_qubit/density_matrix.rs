@@ -1,6 +1,6 @@
 //! Density matrices, and the partial-transpose criterion.
 
-use super::{Complex, Expectations, Ket, Matrix, bell_ket, expectations};
+use super::{Complex, Expectations, Ket, Operator, bell_ket, expectations};
 use crate::circuit::Generator;
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -10,12 +10,12 @@ use std::array::from_fn;
 const ROUNDING: f64 = 1e-12;
 
 /// Transposes qubit B.
-pub fn partial_transpose(matrix: &Matrix) -> Matrix {
-    Matrix::from_fn(|row, column| matrix[(row & 2 | column & 1, column & 2 | row & 1)])
+pub fn partial_transpose(matrix: &Operator) -> Operator {
+    Operator::from_fn(|row, column| matrix[(row & 2 | column & 1, column & 2 | row & 1)])
 }
 
 /// The eigenvalues of a finite Hermitian matrix, ascending, each with its unit eigenvector.
-pub fn eigen(hermitian: &Matrix) -> [(f64, Ket); 4] {
+pub fn eigen(hermitian: &Operator) -> [(f64, Ket); 4] {
     let found = hermitian.symmetric_eigen();
     let mut pairs = from_fn(|index| (found.eigenvalues[index], found.eigenvectors.column(index).into()));
     // A sorting network, since each general sort adds kilobytes to the page's download.
@@ -28,29 +28,29 @@ pub fn eigen(hermitian: &Matrix) -> [(f64, Ket); 4] {
 }
 
 /// The eigenvalues of a finite Hermitian matrix, ascending.
-pub fn eigenvalues(hermitian: &Matrix) -> [f64; 4] {
+pub fn eigenvalues(hermitian: &Operator) -> [f64; 4] {
     eigen(hermitian).map(|(value, _)| value)
 }
 
 /// A density matrix. Every constructor gives a Hermitian, positive matrix of trace 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct State(Matrix);
+pub struct DensityMatrix(Operator);
 
-impl State {
+impl DensityMatrix {
     pub fn maximally_mixed() -> Self {
-        Self(Matrix::from_diagonal_element(0.25.into()))
+        Self(Operator::from_diagonal_element(0.25.into()))
     }
 
     /// |ψ⟩⟨ψ|, for a ket of any length but zero.
     pub fn pure(ket: &Ket) -> Self {
         let norm: f64 = ket.iter().map(Complex::norm_sqr).sum();
-        Self(Matrix::from_fn(|row, column| ket[row] * ket[column].conj() / norm))
+        Self(Operator::from_fn(|row, column| ket[row] * ket[column].conj() / norm))
     }
 
     /// σσ†/tr(σσ†), for any σ but zero.
-    pub fn from_factor(factor: &Matrix) -> Self {
+    pub fn from_factor(factor: &Operator) -> Self {
         let scale = 1.0 / factor.iter().map(Complex::norm_sqr).sum::<f64>();
-        let mut matrix = Matrix::zeros();
+        let mut matrix = Operator::zeros();
         for row in 0..4 {
             for column in 0..=row {
                 let entry: Complex = (0..4).map(|k| factor[(row, k)] * factor[(column, k)].conj()).sum();
@@ -64,12 +64,12 @@ impl State {
     /// From the Hilbert–Schmidt measure: σ has complex Gaussian entries.
     pub fn random(generator: &mut Generator) -> Self {
         let mut normal = || generator.sample(StandardNormal);
-        Self::from_factor(&Matrix::from_fn(|_, _| Complex::new(normal(), normal())))
+        Self::from_factor(&Operator::from_fn(|_, _| Complex::new(normal(), normal())))
     }
 
     /// The state closest to a finite matrix in the Frobenius norm. It hides how far from a state the matrix was,
     /// so check users' input first.
-    pub fn nearest(matrix: &Matrix) -> Self {
+    pub fn nearest(matrix: &Operator) -> Self {
         let pairs = eigen(&(matrix + matrix.adjoint()).scale(0.5));
         // Projects the eigenvalues on the simplex: all drop by one shift, and stop at zero.
         let (mut sum, mut shift) = (0.0, f64::NEG_INFINITY);
@@ -85,7 +85,7 @@ impl State {
         Self(self.0.scale(weight) + other.0.scale(1.0 - weight))
     }
 
-    pub fn matrix(&self) -> &Matrix {
+    pub fn matrix(&self) -> &Operator {
         &self.0
     }
 
@@ -144,18 +144,18 @@ mod tests {
 
     #[test]
     fn the_partial_transpose_acts_on_the_second_qubit() {
-        let matrix = Matrix::from_fn(|row, column| ((4 * row + column) as f64).into());
+        let matrix = Operator::from_fn(|row, column| ((4 * row + column) as f64).into());
         let expected = [0, 4, 2, 6, 1, 5, 3, 7, 8, 12, 10, 14, 9, 13, 11, 15].map(|n| f64::from(n).into());
-        assert_eq!(partial_transpose(&matrix), Matrix::from_row_slice(&expected));
+        assert_eq!(partial_transpose(&matrix), Operator::from_row_slice(&expected));
     }
 
     #[test]
     fn a_bell_pair_and_a_product_state_have_their_known_values() {
-        let bell = State::pure(&bell_ket());
+        let bell = DensityMatrix::pure(&bell_ket());
         for (value, expected) in [(bell.negativity(), 0.5), (bell.fidelity(), 1.0), (bell.purity(), 1.0)] {
             assert!((value - expected).abs() < 1e-14);
         }
-        let product = State::pure(&Ket::from([0.3, 0.4, 0.6, 0.8].map(Complex::from)));
+        let product = DensityMatrix::pure(&Ket::from([0.3, 0.4, 0.6, 0.8].map(Complex::from)));
         assert!(!product.is_entangled());
     }
 
@@ -163,10 +163,11 @@ mod tests {
     fn eigenpairs_rebuild_the_matrix_and_multiply_to_the_determinant() {
         let mut generator = Seed(2).generator();
         for _ in 0..500 {
-            let state = State::random(&mut generator);
+            let state = DensityMatrix::random(&mut generator);
             let transposed = partial_transpose(state.matrix());
             let pairs = eigen(&transposed);
-            let rebuilt: Matrix = pairs.iter().map(|(value, ket)| State::pure(ket).0.scale(*value)).sum();
+            let rebuilt: Operator =
+                pairs.iter().map(|(value, ket)| DensityMatrix::pure(ket).0.scale(*value)).sum();
             assert!((rebuilt - transposed).norm() < 1e-10);
             assert!(pairs.is_sorted_by_key(|pair| pair.0));
             let product: f64 = pairs.iter().map(|pair| pair.0).product();
@@ -176,17 +177,18 @@ mod tests {
 
     #[test]
     fn the_nearest_state_keeps_a_state_and_clips_the_rest() {
-        let state = State::random(&mut Seed(3).generator());
-        assert!((State::nearest(state.matrix()).0 - state.0).norm() < 1e-10);
-        let diagonal = |values: [f64; 4]| Matrix::from_diagonal(&Ket::from(values.map(Complex::from)));
-        let nearest = State::nearest(&diagonal([0.7, 0.5, -0.2, 0.0]));
+        let state = DensityMatrix::random(&mut Seed(3).generator());
+        assert!((DensityMatrix::nearest(state.matrix()).0 - state.0).norm() < 1e-10);
+        let diagonal = |values: [f64; 4]| Operator::from_diagonal(&Ket::from(values.map(Complex::from)));
+        let nearest = DensityMatrix::nearest(&diagonal([0.7, 0.5, -0.2, 0.0]));
         assert!((nearest.0 - diagonal([0.6, 0.4, 0.0, 0.0])).norm() < 1e-14);
     }
 
     #[test]
     fn eight_in_thirty_three_random_states_are_separable() {
         let (mut generator, trials) = (Seed(4).generator(), 100_000);
-        let separable = (0..trials).filter(|_| State::random(&mut generator).transposed_determinant() >= 0.0);
+        let separable =
+            (0..trials).filter(|_| DensityMatrix::random(&mut generator).transposed_determinant() >= 0.0);
         let share = Estimate::share(separable.count() as u64, trials);
         assert!((share.value - 8.0 / 33.0).abs() < 4.0 * share.error, "{share:?}");
     }
