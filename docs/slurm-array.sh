@@ -9,4 +9,6 @@
 set -euo pipefail
 
 settings=$1 shards=$2 folder=$3
-entlab run "$settings" --shard "$SLURM_ARRAY_TASK_ID/$shards" --threads "$SLURM_CPUS_PER_TASK" --out "$folder" >/dev/null
+memory=$((SLURM_CPUS_PER_TASK * ${SLURM_MEM_PER_CPU:-1024} * 9 / 10))MB
+entlab run "$settings" --shard "$SLURM_ARRAY_TASK_ID/$shards" --threads "$SLURM_CPUS_PER_TASK" --memory "$memory" \
+  --out "$folder" >/dev/null

@@ -1,6 +1,7 @@
 //! entlab: how machines learn entanglement.
 //!
 //! Data flows one way: link → settings → units of work → merged tally → report → figures.
+//! The physics needs none of that: [`circuit`] and [`simulate`] are a plain synchronous library.
 //! A module uses only those declared above it.
 
 // Unit tests run natively. wasm-pack builds them even when it is asked for tests/wasm.rs alone.
@@ -12,13 +13,13 @@ pub mod limits;
 
 pub mod pace;
 
-pub mod report;
-
 pub mod circuit;
 
 pub mod shots;
 
 pub mod simulate;
+
+pub mod report;
 
 pub mod two_qubit;
 

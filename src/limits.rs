@@ -2,30 +2,31 @@
 
 use crate::error::{Error, Result};
 
-/// What one worker may hold. WASM has 4 GiB of addresses, and several workers share a laptop.
-pub const WORKER_BYTES: f64 = 1.0e9;
-
-/// Rows in one table. A report is JSON, which a browser must hold several copies of.
-pub const TABLE_ROWS: usize = 300_000;
-
 /// Values in one comma list; more curves than this cannot be told apart.
 pub const LIST_VALUES: usize = 64;
 
-/// Refuses work that would not fit in a worker, before anything is allocated.
-pub fn require_memory(bytes: f64, work: &str, remedy: &str) -> Result<()> {
-    if bytes <= WORKER_BYTES {
-        return Ok(());
-    }
-    let (needed, limit) = (bytes / 1e9, WORKER_BYTES / 1e9);
-    Err(Error::refused(format!(
-        "{work} would need {needed:.1} GB of memory; the limit is {limit} GB. {remedy}"
-    )))
-}
+/// The bytes that a host lets an experiment hold at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Memory(pub f64);
 
-/// Refuses a report that would be too long to hold.
-pub fn require_rows(rows: f64, remedy: &str) -> Result<()> {
-    if rows <= TABLE_ROWS as f64 {
-        return Ok(());
+impl Memory {
+    /// For each worker of a browser, where WASM has 4 GiB of addresses and several workers share a laptop. It is
+    /// the command line's default too, so that a link runs in both or in neither.
+    pub const DEFAULT: Self = Self(1e9);
+
+    /// Refuses work that would not fit, before anything is allocated.
+    pub fn require(self, bytes: f64, work: &str, remedy: &str) -> Result<()> {
+        if bytes <= self.0 {
+            return Ok(());
+        }
+        let needed = match (bytes / 1e7).ceil() / 100.0 {
+            needed @ ..1e6 => needed.to_string(),
+            _ => "over a million".to_owned(),
+        };
+        Err(Error::refused(format!(
+            "{work} would need {needed} GB of memory; the limit is {} GB, which the command line's --memory can \
+             raise. {remedy}",
+            self.0 / 1e9
+        )))
     }
-    Err(Error::refused(format!("The report would have {rows:.0} rows; the limit is {TABLE_ROWS}. {remedy}")))
 }

@@ -2,7 +2,12 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use serde_json::Value;
-use std::{cell::Cell, pin::Pin, time::Duration};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeSet,
+    pin::Pin,
+    time::Duration,
+};
 use web_time::Instant;
 
 /// A boxed future, for the methods of traits that are used as objects.
@@ -23,6 +28,7 @@ pub trait Host {
 pub struct Pace<'a> {
     host: Option<&'a dyn Host>,
     last_pause: Cell<Instant>,
+    notes: RefCell<BTreeSet<String>>,
 }
 
 impl<'a> Pace<'a> {
@@ -32,13 +38,22 @@ impl<'a> Pace<'a> {
 
     /// For work that nobody watches or stops.
     pub fn unattended() -> Self {
-        Self { host: None, last_pause: Cell::new(Instant::now()) }
+        Self { host: None, last_pause: Cell::new(Instant::now()), notes: RefCell::default() }
     }
 
     pub fn publish(&self, event: &Value) {
         if let Some(host) = self.host {
             host.publish(event);
         }
+    }
+
+    /// Adds a sentence to the report's notes, such as the device used. Repeats count once.
+    pub fn note(&self, note: String) {
+        self.notes.borrow_mut().insert(note);
+    }
+
+    pub fn take_notes(&self) -> BTreeSet<String> {
+        self.notes.take()
     }
 
     /// Call this every few milliseconds of work; it costs a clock reading unless a pause is due.

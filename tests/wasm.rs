@@ -2,12 +2,7 @@
 
 #![cfg(all(target_arch = "wasm32", feature = "neural"))]
 
-use entlab::{
-    error::Result,
-    pace::Pace,
-    report::{Report, Tally},
-    study::Experiment,
-};
+use entlab::{error::Result, limits::Memory, pace::Pace, report::Report, study::Experiment};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_dedicated_worker);
@@ -16,12 +11,7 @@ wasm_bindgen_test_configure!(run_in_dedicated_worker);
 const EASY: &str = "study=entropy&L=4&T=1&p=1&circuits=1&shots=100&axis=known";
 
 async fn run(settings: &str) -> Result<Report> {
-    let experiment = Experiment::new(settings, &[])?;
-    let mut tally = Tally::default();
-    for unit in 0..experiment.study.units() {
-        tally.merge(experiment.study.run_unit(unit, &Pace::unattended()).await?);
-    }
-    experiment.report(&tally, true)
+    Experiment::new(settings, &[], Memory::DEFAULT)?.run(&Pace::unattended()).await
 }
 
 async fn assert_learns(settings: &str, device: &str) {

@@ -1,16 +1,16 @@
 //! Finite-size scaling: crossings, the collapse, and its bootstrap. docs/scaling.md has the method.
 
 mod collapse;
+mod critical_point;
 mod crossing;
 mod fit;
 mod least_squares;
 mod master_curve;
-mod tables;
 
 pub use collapse::{Collapse, Method, Sample, Scaling};
+pub use critical_point::Analysis;
 pub use crossing::{Crossing, crossings};
 pub use fit::{Ansatz, Fit, Verdict};
-pub use tables::{Analysis, read_collapse};
 
 /// The distinct values, ascending.
 fn distinct(values: impl Iterator<Item = f64>) -> Vec<f64> {

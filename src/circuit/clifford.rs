@@ -3,6 +3,9 @@
 //! A two-qubit Pauli is a nibble: from the low bit, X and Z on the first site, then on the second.
 //! It stands for X^x Z^z on each site, so a Hermitian Pauli carries a factor i for each Y.
 
+use super::Unitary;
+use nalgebra::{Complex, Vector4};
+
 const MAP_COUNT: usize = 720;
 
 /// For each map, the images of X₁, Z₁, X₂ and Z₂, in lexicographic order.
@@ -57,6 +60,12 @@ pub struct Clifford {
 impl Clifford {
     pub const COUNT: usize = MAP_COUNT * 16;
     pub const IDENTITY: Self = Self { images: [1, 2, 4, 8], signs: 0 };
+    /// Swaps X and Z on the first site.
+    pub const H: Self = Self { images: [2, 1, 4, 8], signs: 0 };
+    /// Swaps Y and Z on the first site.
+    pub const H_YZ: Self = Self { images: [1, 3, 4, 8], signs: 1 };
+    /// From the first site to the second.
+    pub const CX: Self = Self { images: [5, 2, 4, 10], signs: 0 };
     /// H on the first site, then CX from it to the second.
     pub const BELL: Self = Self { images: [2, 5, 4, 10], signs: 0 };
 
@@ -77,6 +86,24 @@ impl Clifford {
         (y_count(self.images[generator]) + 2 * (self.signs >> generator & 1)) & 3
     }
 
+    /// Up to a global phase. U|00⟩ is the state that the images of Z₁ and Z₂ stabilize, and those of X₁ and X₂
+    /// turn it into the other columns.
+    pub fn unitary(self) -> Unitary {
+        let apply = |generator: usize, state: Vector4<Complex<f64>>| {
+            let [x, z] =
+                [0, 1].map(|part| self.images[generator] >> part).map(|bits| bits & 1 | bits >> 1 & 2);
+            Vector4::from_fn(|row, _| {
+                let from = row as u8 ^ x;
+                let turns = u32::from(self.phase(generator)) + 2 * (from & z).count_ones();
+                (0..turns % 4).fold(state[usize::from(from)], |entry, _| entry * Complex::i())
+            })
+        };
+        // Any vector serves that no stabilizer state is orthogonal to.
+        let start = Vector4::new(1.0, 2.0, 4.0, 8.0).map(Complex::from);
+        let first = [1, 3].into_iter().fold(start, |state, z| state + apply(z, state)).normalize();
+        Unitary::from_columns(&[first, apply(0, first), apply(2, first), apply(0, apply(2, first))])
+    }
+
     /// This gate followed by `next`.
     pub fn then(self, next: Self) -> Self {
         let mut product = Self { images: [0; 4], signs: 0 };
@@ -95,7 +122,7 @@ impl Clifford {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::circuit::{Circuit, Operation, Seed};
+    use crate::circuit::{Brickwork, Instruction, Seed, Source};
     use std::collections::{BTreeMap, BTreeSet};
 
     #[test]
@@ -111,11 +138,11 @@ mod tests {
     fn circuits_draw_every_gate_equally_often() {
         let mut counts = BTreeMap::new();
         for index in 0..7_200 {
-            for operation in Circuit::new(Seed(1).child(index), 32, 10, 0.0).operations() {
-                if let Operation::Gate(gate) = operation {
-                    *counts.entry(gate.clifford()).or_insert(0.0) += 1.0;
+            Brickwork::new(Seed(1).child(index), 32, 10, 0.0).for_each(|instruction| {
+                if let Instruction::Clifford(gate, _) = instruction {
+                    *counts.entry(gate).or_insert(0.0) += 1.0;
                 }
-            }
+            });
         }
         assert_eq!(counts.len(), Clifford::COUNT);
         let chi_squared: f64 = counts.values().map(|count| (count - 100.0) * (count - 100.0) / 100.0).sum();

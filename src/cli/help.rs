@@ -7,10 +7,10 @@ pub fn studies() -> String {
     let mut text = String::new();
     for study in STUDIES {
         let _ = writeln!(text, "study={}\n  {}", study.name, study.question);
-        for field in study.all_fields() {
+        for field in study.fields() {
             let default = match field.default {
-                Fallback::Text("") => "none",
-                Fallback::Text(text) => text,
+                Fallback::Fixed("") => "none",
+                Fallback::Fixed(text) => text,
                 Fallback::Derived(_) => "suits the other settings",
             };
             let (setting, list) = (field.setting, if field.is_list { ", or a comma list" } else { "" });

@@ -10,8 +10,9 @@ use disk::Folder;
 use entlab::{
     error::{Error, ErrorKind, Result},
     formats::{File, table},
+    limits::Memory,
     plot,
-    report::Tally,
+    report::Report,
     study::{self, Experiment, export},
 };
 use shards::{Part, Shard};
@@ -33,6 +34,8 @@ enum Command {
         settings: String,
         #[command(flatten)]
         paths: Paths,
+        #[command(flatten)]
+        limits: Limits,
         /// Run part K of N, with K from 1, and give a shard for `entlab merge` in place of the report
         #[arg(long, value_name = "K/N")]
         shard: Option<Part>,
@@ -55,6 +58,8 @@ enum Command {
         shards: Vec<PathBuf>,
         #[command(flatten)]
         paths: Paths,
+        #[command(flatten)]
+        limits: Limits,
     },
 }
 
@@ -66,6 +71,24 @@ struct Paths {
     /// Also write the report, each table as CSV, each figure as SVG and the study's own files to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+struct Limits {
+    /// The most memory that the run may hold on all its threads, such as 16GB or 500MB [default: 1GB]
+    #[arg(long, value_name = "SIZE", value_parser = read_memory)]
+    memory: Option<Memory>,
+}
+
+impl Limits {
+    fn memory(&self) -> Memory {
+        self.memory.unwrap_or(Memory::DEFAULT)
+    }
+}
+
+/// A bare number is in gigabytes.
+fn read_memory(text: &str) -> std::result::Result<Memory, parse_size::Error> {
+    Ok(Memory(parse_size::Config::new().with_default_factor(1_000_000_000).parse_size(text)? as f64))
 }
 
 impl Paths {
@@ -87,14 +110,19 @@ pub fn main() {
 
 fn execute(command: Command) -> Result<()> {
     match command {
-        Command::Run { settings, paths, shard, threads } => {
+        Command::Run { settings, paths, limits, shard, threads } => {
             let data = disk::read_all(&paths.inputs()?)?;
-            let experiment = Experiment::new(&settings, &data)?;
+            let experiment = Experiment::new(&settings, &data, limits.memory())?;
+            if paths.out.is_some() && shard.is_none() {
+                experiment.files().try_for_each(|file| experiment.require_room_for(&file))?;
+            }
             let folder = paths.folder()?;
-            let units = shard.unwrap_or(Part::WHOLE).units(experiment.study.units());
-            let tally = threads::run_units(&*experiment.study, units, threads)?;
-            let Some(part) = shard else { return finish(&experiment, &tally, folder) };
-            let file = json_file(part.file_name(), &Shard::new(&experiment, &data, part, tally));
+            let units = shard.unwrap_or(Part::WHOLE).units(experiment.units());
+            let tally = threads::run_units(&experiment, units, threads)?;
+            let Some(part) = shard else {
+                return finish(&experiment, experiment.report(&*tally, true)?, folder);
+            };
+            let file = json_file(part.file_name(), &Shard::new(&experiment, &data, part, &*tally));
             let saved = folder.map_or(Ok(()), |folder| folder.write(&file));
             print(&file).and(saved)
         }
@@ -107,18 +135,18 @@ fn execute(command: Command) -> Result<()> {
             }
             Folder::create(folder, &[])?.write(&archive)
         }
-        Command::Merge { shards, paths } => {
+        Command::Merge { shards, paths, limits } => {
             let data = disk::read_all(&paths.inputs()?)?;
             let files = disk::expand(&shards, shards::is_file_name)?;
-            let (experiment, tally) = shards::merge(files.iter().map(|path| disk::read(path)), &data)?;
-            finish(&experiment, &tally, paths.folder()?)
+            let (experiment, report) =
+                shards::merge(files.iter().map(|path| disk::read(path)), &data, limits.memory())?;
+            finish(&experiment, report, paths.folder()?)
         }
     }
 }
 
 /// Neither a full disk nor a closed pipe keeps the report from its other destination.
-fn finish(experiment: &Experiment, tally: &Tally, folder: Option<Folder>) -> Result<()> {
-    let report = experiment.report(tally, true)?;
+fn finish(experiment: &Experiment, report: Report, folder: Option<Folder>) -> Result<()> {
     let json = json_file("report.json".into(), &report);
     let saved = folder.map_or(Ok(()), |folder| {
         for (name, rows) in &report.tables {
@@ -127,8 +155,9 @@ fn finish(experiment: &Experiment, tally: &Tally, folder: Option<Folder>) -> Res
         for figure in study::figures(&report)? {
             folder.write(&File::new(format!("{}.svg", figure.id), plot::standalone_svg(&figure)))?;
         }
-        for file in experiment.study.files() {
-            folder.write(&file?)?;
+        drop(report);
+        for file in experiment.files() {
+            folder.write(&file.make())?;
         }
         // Last, so that its presence says that the rest is there.
         folder.write(&json)

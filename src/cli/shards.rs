@@ -4,14 +4,15 @@ use entlab::{
     circuit::Seed,
     error::{Error, Result},
     formats::{File, saved},
-    report::{ENGINE, Tally},
+    limits::Memory,
+    report::{BUILD, Report},
     settings::link,
-    study::Experiment,
+    study::{AnyTally, Experiment},
 };
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, str::FromStr};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// Far more tasks than a scheduler allows in one array.
 const MOST_SHARDS: u64 = 1_000_000;
@@ -64,20 +65,19 @@ pub fn is_file_name(name: &str) -> bool {
 #[derive(Serialize, Deserialize)]
 pub struct Shard {
     format: u32,
-    engine: String,
+    build: String,
     link: String,
     shard: Part,
-    /// In the whole run.
-    units: u64,
     /// A fingerprint of the data files, if the study read any.
     data: Option<String>,
-    tally: Tally,
+    /// As JSON, which only its own experiment can read.
+    tally: String,
 }
 
 impl Shard {
-    pub fn new(experiment: &Experiment, data: &[File], shard: Part, tally: Tally) -> Self {
-        let (engine, link, units) = (ENGINE.to_owned(), experiment.link(), experiment.study.units());
-        Self { format: FORMAT, engine, link, shard, units, data: fingerprint(data), tally }
+    pub fn new(experiment: &Experiment, data: &[File], shard: Part, tally: &dyn AnyTally) -> Self {
+        let (build, link) = (BUILD.to_owned(), experiment.link());
+        Self { format: FORMAT, build, link, shard, data: fingerprint(data), tally: tally.to_json() }
     }
 
     /// What sets it apart from a shard of the same run.
@@ -89,10 +89,8 @@ impl Shard {
             Some(found.map_or("their settings differ".into(), named))
         } else if self.shard.count != other.shard.count {
             Some(format!("one of {} shards against one of {}", self.shard.count, other.shard.count))
-        } else if self.data != other.data {
-            Some("they read different data".into())
         } else {
-            (self.units != other.units).then(|| "different builds of entlab made them".into())
+            (self.data != other.data).then(|| "they read different data".into())
         }
     }
 }
@@ -105,55 +103,59 @@ fn fingerprint(data: &[File]) -> Option<String> {
     data.iter().map(of_file).reduce(u64::wrapping_add).map(|sum| format!("{sum:016x}"))
 }
 
-/// The experiment of a complete set of shards, and its tally.
-pub fn merge(files: impl Iterator<Item = Result<File>>, data: &[File]) -> Result<(Experiment, Tally)> {
-    let mut first: Option<(String, Shard)> = None;
-    let (mut tally, mut seen) = (Tally::default(), BTreeMap::new());
-    for file in files {
-        let file = file?;
-        let (mut shard, name) = (saved::open::<Shard>(&file, "a shard", FORMAT)?, file.name);
-        let Part { number, count } = shard.shard;
-        if !shard.shard.is_valid() {
-            return Err(Error::refused(format!(
-                "{name} is damaged: it says it is shard {number} of {count}."
-            )));
-        }
-        if shard.engine != ENGINE {
-            let message = format!(
-                "{name} is from entlab {}, and this is {ENGINE}. Merge it with that version.",
-                shard.engine
-            );
-            return Err(Error::refused(message));
-        }
-        if let Some((first_name, first)) = &first
-            && let Some(difference) = first.difference(&shard)
-        {
+fn open(file: Result<File>) -> Result<(String, Shard)> {
+    let file = file?;
+    let (shard, name) = (saved::open::<Shard>(&file, "a shard", FORMAT)?, file.name);
+    let Part { number, count } = shard.shard;
+    if !shard.shard.is_valid() {
+        return Err(Error::refused(format!("{name} is damaged: it says it is shard {number} of {count}.")));
+    }
+    if shard.build != BUILD {
+        let build = shard.build;
+        let message =
+            format!("{name} is from build {build} of entlab, and this is {BUILD}. Merge it with that build.");
+        return Err(Error::refused(message));
+    }
+    Ok((name, shard))
+}
+
+/// The experiment of a complete set of shards, and its report.
+pub fn merge(
+    files: impl Iterator<Item = Result<File>>,
+    data: &[File],
+    memory: Memory,
+) -> Result<(Experiment, Report)> {
+    let mut shards = files.map(open);
+    let none = || Err(Error::refused("There is no shard to merge: no file is named shard-K-of-N.json."));
+    let (first_name, first) = shards.next().unwrap_or_else(none)?;
+    if first.data != fingerprint(data) {
+        return Err(Error::refused("Give merge the same --data files that the shards read."));
+    }
+    let (experiment, count) = (Experiment::new(&first.link, data, memory)?, first.shard.count);
+    let (mut tally, mut seen) =
+        (experiment.tally(), BTreeMap::from([(first.shard.number, first_name.clone())]));
+    tally.add_json(&first.tally)?;
+    for shard in shards {
+        let (name, shard) = shard?;
+        if let Some(difference) = first.difference(&shard) {
             return Err(Error::refused(format!("{first_name} and {name} are mismatched: {difference}.")));
         }
+        let number = shard.shard.number;
         if let Some(earlier) = seen.insert(number, name.clone()) {
             return Err(Error::refused(format!(
                 "Shard {number} of {count} is repeated: in {earlier} and in {name}."
             )));
         }
-        tally.merge(std::mem::take(&mut shard.tally));
-        first.get_or_insert((name, shard));
+        tally.add_json(&shard.tally)?;
     }
-    let (_, first) = first
-        .ok_or_else(|| Error::refused("There is no shard to merge: no file is named shard-K-of-N.json."))?;
-    let count = first.shard.count;
     let missing: Vec<u64> = (1..=count).filter(|number| !seen.contains_key(number)).collect();
     if !missing.is_empty() {
         let (noun, verb) = if missing.len() == 1 { ("Shard", "is") } else { ("Shards", "are") };
         return Err(Error::refused(format!("{noun} {} of {count} {verb} missing.", ranges(&missing))));
     }
-    if first.data != fingerprint(data) {
-        return Err(Error::refused("Give merge the same --data files that the shards read."));
-    }
-    let experiment = Experiment::new(&first.link, data)?;
-    if experiment.study.units() != first.units {
-        return Err(Error::refused("Another build of entlab made these shards. Merge them with that build."));
-    }
-    Ok((experiment, tally))
+    let report = experiment.report(&*tally, true)?;
+    drop(tally);
+    Ok((experiment, report))
 }
 
 /// As Slurm's `--array` takes them: `2,5-7`.

@@ -3,7 +3,7 @@
 
 use super::{File, saved, text};
 use crate::{
-    circuit::{Circuit, Place},
+    circuit::{self, Brickwork, Place, Source},
     error::Result,
     report::{ENGINE, Row},
     row,
@@ -43,6 +43,7 @@ pub fn read_axis(text: &str) -> Option<Axis> {
 /// The label is the last bit of a shot, after these.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
+    pub layout: circuit::Layout,
     pub width: usize,
     pub depth: usize,
     pub rate: f64,
@@ -50,11 +51,12 @@ pub struct Layout {
     pub spots: Vec<Spot>,
 }
 
-fn describe(circuit: &Circuit) -> Row {
+fn describe(circuit: &Brickwork) -> Row {
     let site = circuit.middle();
     let places: Vec<String> = circuit.places().into_iter().map(|place| place_name(place, site)).collect();
     row! {
         "L" => circuit.width, "T" => circuit.depth, "p" => circuit.rate, "site" => site,
+        "layout" => circuit.layout.name(),
         "label" => "last", "bits" => places.len(), "places" => places.join(","),
     }
 }
@@ -75,12 +77,17 @@ impl Layout {
             && depth > 0
             && site < width
             && spots.iter().all(|&[step, site]| step <= depth && site < width);
-        is_sound.then_some(Self { width, depth, rate: entry["p"].as_f64()?, site, spots })
+        // The first release had only rings, and did not say so.
+        let layouts = [circuit::Layout::Ring, circuit::Layout::Line];
+        let layout = layouts
+            .into_iter()
+            .find(|layout| entry["layout"].is_null() || entry["layout"] == layout.name())?;
+        is_sound.then_some(Self { layout, width, depth, rate: entry["p"].as_f64()?, site, spots })
     }
 }
 
 /// One line of `name=value` pairs.
-pub fn comment(circuit: &Circuit, axis: Axis) -> String {
+pub fn comment(circuit: &Brickwork, axis: Axis) -> String {
     let mut line = format!("{COMMENT_MARK}{FORMAT} axis={}", axis.name());
     for (name, value) in describe(circuit).as_object().into_iter().flatten() {
         line += &format!(" {name}={}", value.as_str().map_or_else(|| value.to_string(), str::to_owned));
@@ -113,8 +120,8 @@ pub fn read_circuit(file: &File) -> Result<(Layout, Axis)> {
 }
 
 /// `link` regenerates the circuits, each of which comes with the stem of its files' names.
-pub fn manifest(link: &str, circuits: &[(String, Circuit)]) -> File {
-    let entry = |(name, circuit): &(String, Circuit)| {
+pub fn manifest(link: &str, circuits: &[(String, Brickwork)]) -> File {
+    let entry = |(name, circuit): &(String, Brickwork)| {
         let mut entry = describe(circuit);
         entry["name"] = name.as_str().into();
         format!("\n{entry}")

@@ -46,6 +46,22 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
+/// A file that is made only when it is wanted, so that a host holds one at a time.
+pub struct PlannedFile {
+    pub name: String,
+    /// About its size.
+    pub bytes: f64,
+    /// The most memory that making it takes.
+    pub working_bytes: f64,
+    pub content: Box<dyn FnOnce() -> Vec<u8>>,
+}
+
+impl PlannedFile {
+    pub fn make(self) -> File {
+        File::new(self.name, (self.content)())
+    }
+}
+
 impl File {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), bytes: bytes.into() }

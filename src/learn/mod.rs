@@ -9,16 +9,16 @@ mod prediction;
 mod score;
 
 pub use calibration::Calibration;
+pub use parity::Parity;
 pub use prediction::Prediction;
 pub use score::{LEARNED_ACCURACY, Score, best_stage};
 
 use crate::{
-    circuit::{Place, Seed},
-    error::{Error, Result},
+    circuit::{Chain, Place, Seed},
+    error::Result,
     pace::{Pace, Pending},
     shots::{Key, Records, Shots, Window},
 };
-use std::ops::RangeInclusive;
 
 /// Everything that a decoder is told about one circuit. It holds no gate, no state and no held-out label.
 #[derive(Clone, Debug)]
@@ -30,8 +30,7 @@ pub struct Task {
     /// The depths to decode at, ascending. At each, only the window of that depth may be read.
     pub depths: Vec<usize>,
     pub window: Window,
-    /// The offsets of the ring's sites.
-    pub ring: RangeInclusive<isize>,
+    pub chain: Chain,
     /// Whether a label is known to be either an exact parity of the record or a fair coin, on one axis at most.
     pub noiseless_clifford: bool,
     pub seed: Seed,
@@ -40,6 +39,11 @@ pub struct Task {
 impl Task {
     pub fn places(&self) -> &[Place] {
         self.training[0].records.places()
+    }
+
+    /// The least depth at which a place may be read.
+    pub fn first_depth(&self, place: Place) -> usize {
+        self.window.first_depth(place, &self.chain)
     }
 }
 
@@ -80,7 +84,7 @@ pub struct TaskSize {
 
 /// What one task takes, about, on one worker of the machine in docs/performance.md.
 #[derive(Clone, Copy, Debug)]
-pub struct Cost {
+pub struct TaskCost {
     pub seconds: f64,
     pub bytes: f64,
     /// Whether `seconds` shrinks when a Clifford circuit is learned before the last depth.
@@ -88,15 +92,24 @@ pub struct Cost {
 }
 
 pub trait Decoder: Send + Sync {
+    /// As written in a link.
+    fn name(&self) -> &'static str;
+
     /// Tasks come in batches so that networks can train as one model.
-    fn decode<'a>(&'a self, tasks: &'a [Task], pace: &'a Pace) -> Pending<'a, Result<Decoded>>;
+    fn decode<'a>(
+        &'a self,
+        tasks: &'a [Task],
+        device: DeviceChoice,
+        pace: &'a Pace,
+    ) -> Pending<'a, Result<Decoded>>;
 
     /// What `shots=auto` gives per axis, for a window of so many bits.
     fn auto_shots(&self, bits: usize, noiseless_clifford: bool) -> usize;
 
-    fn cost(&self, size: TaskSize) -> Cost;
+    fn cost(&self, size: TaskSize) -> TaskCost;
 
-    /// How many tasks of this size it likes to be given at once.
+    /// How many tasks of this size it likes to be given at once. That sets the units, so it may not depend on
+    /// the seconds of [`Self::cost`].
     fn batch(&self, _size: TaskSize) -> usize {
         1
     }
@@ -114,13 +127,6 @@ pub enum DeviceChoice {
     Gpu,
 }
 
-/// The decoder with this name; nothing for `none`.
-pub fn decoder(name: &str, device: DeviceChoice) -> Result<Option<Box<dyn Decoder>>> {
-    Ok(Some(match name {
-        "none" => return Ok(None),
-        "parity" => Box::new(parity::Parity),
-        "cnn" => Box::new(neural::Cnn(device)),
-        "mlp" => Box::new(neural::Mlp(device)),
-        _ => return Err(Error::in_setting("decoder", format!("There is no decoder called {name}."))),
-    }))
-}
+/// Each decoder's name, and its label on the page.
+pub const DECODERS: &[(&str, &str, &dyn Decoder)] =
+    &[("parity", "Parity", &Parity), ("cnn", "CNN", &neural::Cnn), ("mlp", "MLP", &neural::Mlp)];

@@ -1,6 +1,5 @@
 //! A figure as plain data. In text, `S_Q` and `log_{10}` have subscripts, and `^` works likewise.
 
-use crate::report::Row;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -91,16 +90,5 @@ impl Scale {
 
     pub fn between(self, low: f64, high: f64) -> Self {
         Self { range: Some([low, high]), ..self }
-    }
-}
-
-impl Series {
-    /// The columns `x`, `y` and `y_err` of some rows. Rows that lack a value are left out.
-    pub fn from_rows(label: String, colour: usize, style: Style, rows: &[&Row], x: &str, y: &str) -> Self {
-        let error = format!("{y}_err");
-        let point = |row: &&Row| {
-            Some(Point { x: row[x].as_f64()?, y: row[y].as_f64()?, error: row[&error].as_f64() })
-        };
-        Self { label, colour, style, points: rows.iter().filter_map(point).collect() }
     }
 }

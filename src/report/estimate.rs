@@ -1,9 +1,7 @@
 //! A number with its error bar.
 
-use super::Row;
-
 /// A value and one standard error.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Estimate {
     pub value: f64,
     pub error: f64,
@@ -25,10 +23,9 @@ impl Estimate {
         Self { value, error: if count > 1.0 { (variance / count).sqrt() } else { f64::NAN } }
     }
 
-    /// Writes the columns `name` and `name_err`; both are null without an estimate.
-    pub fn write(estimate: Option<Self>, row: &mut Row, name: &str) {
-        row[name] = estimate.map(|estimate| estimate.value).into();
-        row[format!("{name}_err")] = estimate.map(|estimate| estimate.error).into();
+    /// A value with no error bar.
+    pub fn bare(value: f64) -> Self {
+        Self { value, error: f64::NAN }
     }
 }
 

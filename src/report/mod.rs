@@ -1,11 +1,14 @@
 //! What a study returns: tables of estimates, and the sums they are made from.
 
 mod estimate;
+mod table;
 mod tally;
 
 pub use estimate::Estimate;
-pub use tally::Tally;
+pub use table::{Column, Extra, Table};
+pub use tally::{Indexed, Mean, Tally, bins};
 
+use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -13,8 +16,11 @@ use std::collections::BTreeMap;
 /// The version of the report's layout.
 pub const FORMAT: u32 = 1;
 
-/// Partial results of two engine versions are never mixed.
 pub const ENGINE: &str = env!("CARGO_PKG_VERSION");
+
+/// Tells builds apart by their sources. Units and tallies may change with any of them, so partial results of two
+/// builds are never mixed.
+pub static BUILD: &str = env!("ENTLAB_BUILD");
 
 /// A JSON object from column names to numbers, text, booleans or null. NaN becomes null.
 pub type Row = Value;
@@ -34,8 +40,12 @@ pub struct Report {
 }
 
 impl Report {
-    /// Appends a row to a table, which it starts if need be.
-    pub fn push(&mut self, table: &str, row: Row) {
+    pub fn push<T: Table>(&mut self, row: T) {
+        self.push_to(T::NAME, row.to_row());
+    }
+
+    /// Appends a row to a table, which it starts if need be. Two tables of one type need this.
+    pub fn push_to(&mut self, table: &str, row: Row) {
         self.tables.entry(table.to_owned()).or_default().push(row);
     }
 
@@ -44,22 +54,18 @@ impl Report {
         self.tables.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// A table's rows, grouped by equal values in `columns`, in order of first appearance.
-    pub fn groups(&self, table: &str, columns: &[&str]) -> Vec<Vec<&Row>> {
-        let mut groups: Vec<Vec<&Row>> = Vec::new();
-        for row in self.table(table) {
-            let alike =
-                |group: &&mut Vec<&Row>| columns.iter().all(|&column| group[0][column] == row[column]);
-            match groups.iter_mut().rev().find(alike) {
-                Some(group) => group.push(row),
-                None => groups.push(vec![row]),
-            }
-        }
-        groups
+    pub fn rows<T: Table>(&self) -> Result<Vec<T>> {
+        self.rows_in(T::NAME)
+    }
+
+    pub fn rows_in<T: Table>(&self, table: &str) -> Result<Vec<T>> {
+        let damaged =
+            || Error::refused(format!("This report's table {table} was edited: a row lacks a value."));
+        self.table(table).iter().map(|row| T::read(row, "").ok_or_else(damaged)).collect()
     }
 }
 
-/// Builds a [`Row`]: `row! { "t" => 3, "exact" => 0.5 }`.
+/// Builds a JSON object for a host, where a [`Table`] would be too much: `row! { "t" => 3, "exact" => 0.5 }`.
 #[macro_export]
 macro_rules! row {
     ($($column:expr => $value:expr),* $(,)?) => {

@@ -1,127 +1,109 @@
-//! Settings, checked once against the table and then read without further checks.
+//! Settings. A study reads each of its own once, as a typed value. That reading is also its only description:
+//! links, controls and `--help` all follow from what it asked for.
 
 pub mod link;
 mod setting;
 pub mod table;
 
-pub use setting::{Kind, Setting, quoted};
+pub use setting::{Description, Kind, Setting, quoted};
 
 use crate::error::{Error, Result};
 use serde_json::{Map, Value};
 
-#[derive(Clone, Copy)]
+/// What a setting is when a link leaves it out.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Fallback {
-    Text(&'static str),
-    /// From the other settings, except those that are derived later in the list.
-    Derived(fn(&Settings) -> String),
+    Fixed(&'static str),
+    /// It follows from other settings.
+    Derived(String),
 }
 
-/// A setting as one study takes it.
-#[derive(Clone, Copy)]
+impl From<&'static str> for Fallback {
+    fn from(text: &'static str) -> Self {
+        Self::Fixed(text)
+    }
+}
+
+/// A setting as one study takes it, and its value in one experiment.
+#[derive(Clone, Debug)]
 pub struct Field {
-    pub setting: &'static Setting,
+    pub setting: Description,
     pub default: Fallback,
     pub is_list: bool,
+    values: Vec<Value>,
 }
 
-impl Field {
-    pub const fn one(setting: &'static Setting, default: &'static str) -> Self {
-        Self { setting, default: Fallback::Text(default), is_list: false }
-    }
-
-    pub const fn list(setting: &'static Setting, default: &'static str) -> Self {
-        Self { is_list: true, ..Self::one(setting, default) }
-    }
-
-    pub const fn derived(setting: &'static Setting, default: fn(&Settings) -> String) -> Self {
-        Self { setting, default: Fallback::Derived(default), is_list: false }
-    }
-
-    pub const fn derived_list(setting: &'static Setting, default: fn(&Settings) -> String) -> Self {
-        Self { is_list: true, ..Self::derived(setting, default) }
-    }
-}
-
-/// A value for each of a study's fields. The getters panic on a setting that the study does not list.
-#[derive(Clone, Debug, PartialEq)]
+/// The text that a link gives, and the fields that have been read from it. A study must read the same settings
+/// whatever their values. One that it reads twice is listed where it was read last.
 pub struct Settings {
     study: &'static str,
-    values: Vec<(&'static str, Vec<Value>)>,
+    given: link::Pairs,
+    pub fields: Vec<Field>,
 }
 
 impl Settings {
-    /// Checks `given`, which holds neither `v` nor `study`, and fills in the defaults.
-    pub fn new(study: &'static str, fields: &[Field], given: &[(String, String)]) -> Result<Self> {
-        let known: Vec<&str> = fields.iter().map(|field| field.setting.name).collect();
-        if let Some((name, _)) = given.iter().find(|(name, _)| !known.contains(&name.as_str())) {
-            let message =
-                format!("The {study} study has no setting {}. It takes {}.", quoted(name), known.join(", "));
-            return Err(Error::in_setting(name, message));
-        }
-        let mut settings = Self { study, values: Vec::new() };
-        let given = |field: &Field| given.iter().find(|(name, _)| name == field.setting.name);
-        let is_derived =
-            |field: &&Field| given(field).is_none() && matches!(field.default, Fallback::Derived(_));
-        for field in fields.iter().filter(|field| !is_derived(field)).chain(fields.iter().filter(is_derived))
-        {
-            let text = match (given(field), field.default) {
-                (Some((_, text)), _) => text.clone(),
-                (None, Fallback::Text(text)) => text.to_owned(),
-                (None, Fallback::Derived(derive)) => derive(&settings),
-            };
-            settings.values.push((field.setting.name, field.setting.parse(&text, field.is_list)?));
-        }
-        settings.values = fields
+    /// `given` holds neither `v` nor `study`.
+    pub fn new(study: &'static str, given: link::Pairs) -> Self {
+        Self { study, given, fields: Vec::new() }
+    }
+
+    fn read(&mut self, setting: Description, default: Fallback, is_list: bool) -> Result<Vec<Value>> {
+        let text = match (self.given.iter().find(|(name, _)| name == setting.name), &default) {
+            (Some((_, text)), _) | (None, Fallback::Derived(text)) => text,
+            (None, Fallback::Fixed(text)) => *text,
+        };
+        let values = setting.parse(text, is_list)?;
+        self.fields.retain(|field| field.setting.name != setting.name);
+        self.fields.push(Field { setting, default, is_list, values: values.clone() });
+        Ok(values)
+    }
+
+    pub fn one<T: Clone>(&mut self, setting: &Setting<T>, default: impl Into<Fallback>) -> Result<T> {
+        setting.typed(&self.read(setting.describe(false), default.into(), false)?[0])
+    }
+
+    pub fn list<T: Clone>(&mut self, setting: &Setting<T>, default: impl Into<Fallback>) -> Result<Vec<T>> {
+        self.read(setting.describe(false), default.into(), true)?
             .iter()
-            .map(|field| (field.setting.name, settings.values(field.setting).to_vec()))
-            .collect();
-        Ok(settings)
+            .map(|value| setting.typed(value))
+            .collect()
     }
 
-    /// Whether the study has this setting.
-    pub fn has(&self, setting: &Setting) -> bool {
-        self.values.iter().any(|(name, _)| *name == setting.name)
+    /// Also takes the setting's word for no value, such as `auto`.
+    pub fn optional<T: Clone>(
+        &mut self,
+        setting: &Setting<T>,
+        default: impl Into<Fallback>,
+    ) -> Result<Option<T>> {
+        setting.typed_or_absent(&self.read(setting.describe(true), default.into(), false)?[0])
     }
 
-    fn values(&self, setting: &Setting) -> &[Value] {
-        let found = self.values.iter().find(|(name, _)| *name == setting.name);
-        &found.unwrap_or_else(|| panic!("{} does not list {}", self.study, setting.name)).1
+    pub fn optional_list<T: Clone>(
+        &mut self,
+        setting: &Setting<T>,
+        default: impl Into<Fallback>,
+    ) -> Result<Vec<Option<T>>> {
+        let values = self.read(setting.describe(true), default.into(), true)?;
+        values.iter().map(|value| setting.typed_or_absent(value)).collect()
     }
 
-    /// The numbers of a list, without any words.
-    pub fn reals(&self, setting: &Setting) -> Vec<f64> {
-        self.values(setting).iter().filter_map(Value::as_f64).collect()
+    pub fn seed(&mut self) -> Result<crate::circuit::Seed> {
+        Ok(crate::circuit::Seed(self.one(&table::SEED, "1")?).named("entlab"))
     }
 
-    pub fn integers(&self, setting: &Setting) -> Vec<usize> {
-        self.reals(setting).into_iter().map(|value| value as usize).collect()
-    }
-
-    pub fn real(&self, setting: &Setting) -> f64 {
-        self.reals(setting)[0]
-    }
-
-    pub fn integer(&self, setting: &Setting) -> usize {
-        self.real(setting) as usize
-    }
-
-    /// Nothing where the value is a word, such as `auto`.
-    pub fn number(&self, setting: &Setting) -> Option<f64> {
-        self.values(setting)[0].as_f64()
-    }
-
-    /// The words of a list, without any numbers.
-    pub fn words(&self, setting: &Setting) -> Vec<&str> {
-        self.values(setting).iter().filter_map(Value::as_str).collect()
-    }
-
-    /// A choice or a text; empty where the value is a number.
-    pub fn word(&self, setting: &Setting) -> &str {
-        self.values(setting)[0].as_str().unwrap_or("")
-    }
-
-    pub fn seed(&self) -> crate::circuit::Seed {
-        crate::circuit::Seed(self.real(&table::SEED) as u64).named("entlab")
+    /// Refuses a setting that was given and not read.
+    pub fn require_all_read(&self) -> Result<()> {
+        let known: Vec<&str> = self.fields.iter().map(|field| field.setting.name).collect();
+        let Some((name, _)) = self.given.iter().find(|(name, _)| !known.contains(&name.as_str())) else {
+            return Ok(());
+        };
+        let message = format!(
+            "The {} study has no setting {}. It takes {}.",
+            self.study,
+            quoted(name),
+            known.join(", ")
+        );
+        Err(Error::in_setting(name, message))
     }
 
     /// Every setting spelled out, from `v` and `study` on.
@@ -130,10 +112,8 @@ impl Settings {
             Some(number) => number.to_string(),
             None => value.as_str().unwrap_or("").to_owned(),
         };
-        let own = self
-            .values
-            .iter()
-            .map(|(name, values)| (*name, values.iter().map(text).collect::<Vec<_>>().join(",")));
+        let own = (self.fields.iter())
+            .map(|field| (field.setting.name, field.values.iter().map(text).collect::<Vec<_>>().join(",")));
         let all = [("v", link::VERSION.to_owned()), ("study", self.study.to_owned())].into_iter().chain(own);
         all.map(|(name, value)| (name.to_owned(), value)).collect()
     }
@@ -141,11 +121,9 @@ impl Settings {
     /// For a report. Several values make an array.
     pub fn to_json(&self) -> Map<String, Value> {
         let mut map = Map::from_iter([("study".to_owned(), self.study.into())]);
-        for (name, values) in &self.values {
-            map.insert(
-                (*name).to_owned(),
-                if values.len() == 1 { values[0].clone() } else { values.clone().into() },
-            );
+        for Field { setting, values, .. } in &self.fields {
+            let value = if values.len() == 1 { values[0].clone() } else { values.clone().into() };
+            map.insert(setting.name.to_owned(), value);
         }
         map
     }

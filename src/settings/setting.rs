@@ -4,17 +4,15 @@ use crate::{
     error::{Error, Result},
     limits::LIST_VALUES,
 };
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Kind {
-    /// From `min` to `max`, in multiples of `step`.
     Integer {
         min: u64,
         max: u64,
-        step: u64,
     },
     Real {
         min: f64,
@@ -26,20 +24,24 @@ pub enum Kind {
     Text,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Setting {
+/// A setting whose values have the type `T`.
+#[derive(Clone, Copy)]
+pub struct Setting<T: 'static> {
     /// As written in a link.
     pub name: &'static str,
     /// As written beside its control.
     pub label: &'static str,
     pub help: &'static str,
-    #[serde(flatten)]
     pub kind: Kind,
-    /// Words that it accepts, each with its label on the page.
-    pub words: &'static [(&'static str, &'static str)],
+    /// Words that it accepts, each with its label on the page and its meaning.
+    pub words: &'static [(&'static str, &'static str, T)],
+    /// The word and the label for no value, where a study reads it as optional.
+    pub absent: (&'static str, &'static str),
+    /// The meaning of a number or a text within its range.
+    pub meaning: fn(&Value) -> Option<T>,
 }
 
-impl Setting {
+impl<T: DeserializeOwned> Setting<T> {
     pub const fn integer(
         name: &'static str,
         label: &'static str,
@@ -47,7 +49,7 @@ impl Setting {
         max: u64,
         help: &'static str,
     ) -> Self {
-        Self { name, label, help, kind: Kind::Integer { min, max, step: 1 }, words: &[] }
+        Self { kind: Kind::Integer { min, max }, ..Self::text(name, label, help) }
     }
 
     pub const fn real(
@@ -57,33 +59,74 @@ impl Setting {
         max: f64,
         help: &'static str,
     ) -> Self {
-        Self { name, label, help, kind: Kind::Real { min, max }, words: &[] }
-    }
-
-    pub const fn choice(
-        name: &'static str,
-        label: &'static str,
-        words: &'static [(&'static str, &'static str)],
-        help: &'static str,
-    ) -> Self {
-        Self { name, label, help, kind: Kind::Choice, words }
+        Self { kind: Kind::Real { min, max }, ..Self::text(name, label, help) }
     }
 
     pub const fn text(name: &'static str, label: &'static str, help: &'static str) -> Self {
-        Self { name, label, help, kind: Kind::Text, words: &[] }
+        Self {
+            kind: Kind::Text,
+            meaning: |value| T::deserialize(value).ok(),
+            ..Self::choice(name, label, &[], help)
+        }
+    }
+}
+
+impl<T> Setting<T> {
+    pub const fn choice(
+        name: &'static str,
+        label: &'static str,
+        words: &'static [(&'static str, &'static str, T)],
+        help: &'static str,
+    ) -> Self {
+        Self {
+            name,
+            label,
+            help,
+            kind: Kind::Choice,
+            words,
+            absent: ("auto", "Automatic"),
+            meaning: |_| None,
+        }
+    }
+}
+
+impl<T: Clone> Setting<T> {
+    pub(super) fn describe(&self, is_optional: bool) -> Description {
+        let mut words = Vec::from_iter(is_optional.then_some(self.absent));
+        words.extend(self.words.iter().map(|&(word, label, _)| (word, label)));
+        Description { name: self.name, label: self.label, help: self.help, kind: self.kind, words }
     }
 
-    /// Also accepts `auto`.
-    pub const fn or_auto(self) -> Self {
-        Self { words: &[("auto", "Automatic")], ..self }
+    pub(super) fn typed(&self, value: &Value) -> Result<T> {
+        let word = self.words.iter().find(|(word, ..)| value == word).map(|(.., meaning)| meaning.clone());
+        word.or_else(|| (self.meaning)(value)).ok_or_else(|| meaningless(self.name, value))
     }
 
+    pub(super) fn typed_or_absent(&self, value: &Value) -> Result<Option<T>> {
+        (value != self.absent.0).then(|| self.typed(value)).transpose()
+    }
+}
+
+fn meaningless(name: &str, value: &Value) -> Error {
+    Error::in_setting(name, format!("{name} cannot be {value}."))
+}
+
+/// A setting without its type, for controls, `--help` and checking text.
+#[derive(Clone, Debug, Serialize)]
+pub struct Description {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    #[serde(flatten)]
+    pub kind: Kind,
+    pub words: Vec<(&'static str, &'static str)>,
+}
+
+impl Description {
     /// What it accepts, in words.
     pub fn range(&self) -> String {
         let numbers = match self.kind {
-            Kind::Integer { min, max, step: 1 } => Some(format!("a whole number from {min} to {max}")),
-            Kind::Integer { min, max, step: 2 } => Some(format!("an even number from {min} to {max}")),
-            Kind::Integer { min, max, step } => Some(format!("a multiple of {step} from {min} to {max}")),
+            Kind::Integer { min, max } => Some(format!("a whole number from {min} to {max}")),
             Kind::Real { min, max } => Some(format!("a number from {min} to {max}")),
             Kind::Choice => None,
             Kind::Text => Some("any text".to_owned()),
@@ -133,8 +176,8 @@ impl Setting {
         // Adding zero turns −0 into 0, which would otherwise seed other circuits.
         let number = text.parse::<f64>().ok()? + 0.0;
         match self.kind {
-            Kind::Integer { min, max, step } => {
-                let fits = (min as f64..=max as f64).contains(&number) && number % step as f64 == 0.0;
+            Kind::Integer { min, max } => {
+                let fits = (min as f64..=max as f64).contains(&number) && number.fract() == 0.0;
                 fits.then(|| (number as u64).into())
             }
             Kind::Real { min, max } => (min..=max).contains(&number).then(|| number.into()),

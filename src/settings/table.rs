@@ -1,21 +1,31 @@
 //! The settings that several studies share. Links, controls, limits and `--help` all come from these entries.
 //! A study's own settings stand in its file.
 
-use super::{Kind, Setting};
+use super::Setting;
+use crate::{
+    circuit::{GateSet, Layout, Start},
+    learn::{DECODERS, Decoder, DeviceChoice},
+    shots::Window,
+};
 
-pub const GATES: Setting = Setting::choice(
+pub const GATES: Setting<GateSet> = Setting::choice(
     "gates",
     "Gates",
-    &[("clifford", "Clifford"), ("haar", "Haar")],
+    &[("clifford", "Clifford", GateSet::Clifford), ("haar", "Haar", GateSet::Haar)],
     "Clifford gates purify the reference all at once. Haar gates are fully random, and purify it gradually.",
 );
 
-pub const WIDTH: Setting = Setting {
-    kind: Kind::Integer { min: 2, max: 4_096, step: 2 },
-    ..Setting::integer("L", "Qubits", 0, 0, "The number of qubits on the ring.")
-};
+pub const LAYOUT: Setting<Layout> = Setting::choice(
+    "layout",
+    "Layout",
+    &[(Layout::Ring.name(), "Ring", Layout::Ring), (Layout::Line.name(), "Line", Layout::Line)],
+    "A ring joins the last qubit to the first. A line has open ends, as most chips do.",
+);
 
-pub const DEPTH: Setting = Setting::integer(
+pub const WIDTH: Setting<usize> =
+    Setting::integer("L", "Qubits", 2, 4_096, "The number of qubits, which must be even on a ring.");
+
+pub const DEPTH: Setting<usize> = Setting::integer(
     "T",
     "Steps",
     1,
@@ -23,10 +33,10 @@ pub const DEPTH: Setting = Setting::integer(
     "The number of steps. Each is one layer of gates, then measurements.",
 );
 
-pub const RATE: Setting =
+pub const RATE: Setting<f64> =
     Setting::real("p", "Measurement rate", 0.0, 1.0, "The chance that each qubit is measured in each step.");
 
-pub const CIRCUITS: Setting = Setting::integer(
+pub const CIRCUITS: Setting<u64> = Setting::integer(
     "circuits",
     "Circuits",
     1,
@@ -35,20 +45,20 @@ pub const CIRCUITS: Setting = Setting::integer(
 );
 
 /// Up to the largest whole number that JSON carries exactly.
-pub const SEED: Setting =
+pub const SEED: Setting<u64> =
     Setting::integer("seed", "Seed", 0, (1 << 53) - 1, "The same seed gives the same random draws.");
 
-pub const START: Setting = Setting::choice(
+pub const START: Setting<Start> = Setting::choice(
     "start",
     "Initial state",
-    &[("product", "Product"), ("scrambled", "Scrambled")],
+    &[("product", "Product", Start::Product), ("scrambled", "Scrambled", Start::Scrambled)],
     "All qubits start in |0⟩. A scrambled start first runs 2L layers of gates without measurements.",
 );
 
-pub const READOUT: Setting =
+pub const READOUT: Setting<f64> =
     Setting::real("readout", "Readout error", 0.0, 0.5, "The chance that each recorded bit is flipped.");
 
-pub const DEPOLARIZE: Setting = Setting::real(
+pub const DEPOLARIZE: Setting<f64> = Setting::real(
     "depolarize",
     "Gate error",
     0.0,
@@ -56,41 +66,51 @@ pub const DEPOLARIZE: Setting = Setting::real(
     "The chance of a random Pauli error after each gate.",
 );
 
-pub const DECODER: Setting = Setting::choice(
-    "decoder",
-    "Decoder",
-    &[("none", "None"), ("parity", "Parity"), ("cnn", "CNN"), ("mlp", "MLP")],
-    "What learns the reference's state from shots: a search for a parity of the record, the paper's \
-     convolutional network, or a small dense network.",
-);
+pub const DECODER: Setting<&dyn Decoder> = Setting {
+    absent: ("none", "None"),
+    ..Setting::choice(
+        "decoder",
+        "Decoder",
+        DECODERS,
+        "What learns the reference's state from shots: a search for a parity of the record, the paper's \
+         convolutional network, or a small dense network.",
+    )
+};
 
-pub const SHOTS: Setting = Setting::integer(
+pub const SHOTS: Setting<usize> = Setting::integer(
     "shots",
     "Shots per axis",
     1,
     10_000_000,
     "The runs of each circuit that a decoder learns from, validation included. It is scored on further ones.",
-)
-.or_auto();
+);
 
-pub const WINDOW: Setting = Setting::choice(
+pub const WINDOW: Setting<Window> = Setting::choice(
     "window",
     "Decoder reads",
-    &[("full", "Whole record"), ("cone", "Light-cone box")],
+    &[
+        (Window::Full.name(), "Whole record", Window::Full),
+        (Window::Cone.name(), "Light-cone box", Window::Cone),
+    ],
     "Every measurement, or only those in the box around the reference's light cone.",
 );
 
-pub const AXIS: Setting = Setting::choice(
+/// Whether the decoder takes the paper's shortcut.
+pub const AXIS: Setting<bool> = Setting::choice(
     "axis",
     "Axes trained",
-    &[("all", "X, Y and Z"), ("known", "True axis only")],
-    "An experiment must try all three axes. The paper's shortcut trains on the true one and skips circuits \
-     that stay mixed.",
+    &[("all", "X, Y and Z", false), ("known", "True axis only", true)],
+    "An experiment must try all three axes at every step. The paper's shortcut tells the decoder the true axis and \
+     the purification time: it trains on that axis from that step on, and skips circuits that stay mixed.",
 );
 
-pub const DEVICE: Setting = Setting::choice(
+pub const DEVICE: Setting<DeviceChoice> = Setting::choice(
     "device",
     "Train on",
-    &[("auto", "Automatic"), ("cpu", "CPU"), ("gpu", "GPU")],
+    &[
+        ("auto", "Automatic", DeviceChoice::Auto),
+        ("cpu", "CPU", DeviceChoice::Cpu),
+        ("gpu", "GPU", DeviceChoice::Gpu),
+    ],
     "Where networks train.",
 );

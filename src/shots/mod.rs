@@ -7,24 +7,10 @@ mod window;
 pub use entropy::{binary_entropy, bloch_entropy, bloch_length};
 pub use window::Window;
 
+pub use crate::circuit::Axis;
+
 use crate::circuit::Place;
 use std::{ops::Range, sync::Arc};
-
-/// The axis along which the reference is measured. As a number it indexes a Bloch vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Axis {
-    X,
-    Y,
-    Z,
-}
-
-impl Axis {
-    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
-
-    pub fn name(self) -> &'static str {
-        ["X", "Y", "Z"][self as usize]
-    }
-}
 
 /// The records of many shots of one circuit.
 ///
@@ -91,7 +77,7 @@ impl Records {
 }
 
 /// Eq. 10: the reference's outcome is the XOR of some bits of the record and a constant.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Key {
     /// Indices into the record, ascending.
     pub measurements: Vec<usize>,

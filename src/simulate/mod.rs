@@ -1,19 +1,55 @@
-//! Runs circuits: exact purification times, and the shots that an experiment would record.
+//! The backends, which run any [`Source`]: unsigned [`Stabilizers`] for entropies, a tableau for many shots of
+//! a Clifford circuit, and a state vector for any other. [`sample`] draws outcomes, and [`replay`] follows given ones.
+//!
+//! When does a random circuit purify its reference, and which measurements give its state away?
+//!
+//! ```
+//! use entlab::circuit::{Brickwork, Layout, Seed};
+//! use entlab::simulate::{Batch, Purifier, key_measurements, sample};
+//!
+//! let circuit = Brickwork { layout: Layout::Line, ..Brickwork::new(Seed(1), 9, 40, 0.5) };
+//! let purification = Purifier::default().purification(&circuit).expect("p = 0.5 purifies early");
+//! let key = key_measurements(&circuit, purification);
+//! let sets = sample(&circuit, &[Batch::new(purification.axis, 1000)], &mut Seed(2).generator());
+//! assert_eq!(sets[0].shots.records.parity(&key), sets[0].shots.labels);
+//! ```
+//!
+//! A circuit of one's own needs no reference. Here a Bell pair is made, and a measurement of ZZ leaves it whole:
+//!
+//! ```
+//! use entlab::circuit::{Axis::Z, Clifford, Instruction::*, Listing};
+//! use entlab::{shots::Records, circuit::Source, simulate::{Stabilizers, replay}};
+//! use std::ops::ControlFlow;
+//!
+//! let gate = Clifford(Clifford::BELL, [0, 1]);
+//! let steps = [gate, Measure(&[(0, Z), (1, Z)]), EndStep, Measure(&[(0, Z)]), EndStep];
+//! let circuit = Listing { sites: 2, instructions: &steps };
+//! let mut entropies = Vec::new();
+//! <Stabilizers>::default().run(&circuit, |state| {
+//!     entropies.push(state.entropy(&[0]));
+//!     ControlFlow::<()>::Continue(())
+//! });
+//! assert_eq!(entropies, [1, 0]);
+//!
+//! // Of two records, the second says that ZZ was −1, which cannot be.
+//! let mut records = Records::zeros(circuit.places().into(), 2);
+//! records.column_mut(0)[0] = 0b10;
+//! assert_eq!(replay(&circuit, &records).is_possible, [true, false]);
+//! ```
 
 mod clifford_shots;
 mod haar;
 mod pauli_rows;
-mod purification;
 mod rare_events;
+mod stabilizers;
 mod tableau;
 
 pub use clifford_shots::key_measurements;
-pub use haar::WIDEST as WIDEST_HAAR;
-pub use purification::{Purification, Purifier};
+pub use stabilizers::{Purification, Purifier, Stabilizers};
 
 use crate::{
-    circuit::{Circuit, Gate, GateSet, Generator, Place},
-    shots::{Axis, Shots, bits, bloch_entropy},
+    circuit::{Axis, Generator, Place, Seed, Source},
+    shots::{Records, Shots, bits, bloch_entropy},
 };
 use rare_events::RareEvents;
 use std::sync::Arc;
@@ -42,27 +78,34 @@ pub struct Sampled {
 }
 
 impl Sampled {
-    fn blank(circuit: &Circuit, batches: &[Batch]) -> Vec<Self> {
-        let places: Arc<[Place]> = circuit.places().into();
+    fn blank(source: &impl Source, batches: &[Batch]) -> Vec<Self> {
+        let places: Arc<[Place]> = source.places().into();
         let blank = |batch: &Batch| Self {
             shots: Shots::zeros(batch.axis, places.clone(), batch.count),
-            paths: vec![[0.0; 3]; batch.traced * circuit.depth],
+            paths: vec![[0.0; 3]; batch.traced * source.steps()],
         };
         batches.iter().map(blank).collect()
     }
 }
 
+fn run(
+    source: &impl Source,
+    batches: &[Batch],
+    given: Option<&Records>,
+    rng: &mut Generator,
+) -> Vec<Sampled> {
+    let backend = if source.is_clifford() { clifford_shots::run } else { haar::run };
+    backend(source, batches, given, rng)
+}
+
 /// Independent shots of a circuit, with its noise: one set for each batch.
-pub fn sample(circuit: &Circuit, batches: &[Batch], rng: &mut Generator) -> Vec<Sampled> {
-    let mut sets = match circuit.gates {
-        GateSet::Clifford => clifford_shots::sample(circuit, batches, rng),
-        GateSet::Haar => haar::sample(circuit, &Gate::haar, batches, rng),
-    };
-    let mut misreadings = RareEvents::new(circuit.noise.readout, rng);
-    for Sampled { shots, .. } in sets.iter_mut().filter(|_| circuit.noise.readout > 0.0) {
+pub fn sample(source: &impl Source, batches: &[Batch], rng: &mut Generator) -> Vec<Sampled> {
+    let mut sets = run(source, batches, None, rng);
+    let (mut misreadings, chance) = (RareEvents::default(), source.readout_error());
+    for Sampled { shots, .. } in sets.iter_mut().filter(|_| chance > 0.0) {
         let count = shots.count();
         let mut misread =
-            |column: &mut [u64]| misreadings.among(count, rng, |shot, _| bits::flip(column, shot));
+            |column: &mut [u64]| misreadings.among(count, chance, rng, |shot, _| bits::flip(column, shot));
         (0..shots.records.places().len())
             .for_each(|measurement| misread(shots.records.column_mut(measurement)));
         misread(&mut shots.labels);
@@ -70,11 +113,31 @@ pub fn sample(circuit: &Circuit, batches: &[Batch], rng: &mut Generator) -> Vec<
     sets
 }
 
-/// The mean entropy after each step from 1 to `depth`, over the [`Sampled::paths`] of noiseless shots.
-pub fn mean_entropy(paths: &[[f32; 3]], depth: usize) -> Vec<f64> {
-    let mut means = vec![0.0; depth];
-    let shots = (paths.len() / depth) as f64;
-    for path in paths.chunks_exact(depth) {
+pub struct Replayed {
+    /// For each shot, the reference's Bloch vector after each step.
+    pub paths: Vec<[f32; 3]>,
+    /// Whether each record can happen. After an outcome that cannot, its path follows the one that must.
+    pub is_possible: Vec<bool>,
+}
+
+/// Follows records through a circuit, without its noise.
+///
+/// # Panics
+/// Unless the records have a bit for each of the circuit's measurements.
+pub fn replay(source: &impl Source, records: &Records) -> Replayed {
+    assert_eq!(records.places().len(), source.places().len(), "the records are of another circuit");
+    let batch = Batch { axis: Axis::Z, count: records.count(), traced: records.count() };
+    let Sampled { shots, paths } = run(source, &[batch], Some(records), &mut Seed(0).generator()).remove(0);
+    let agrees =
+        |shot| (0..records.places().len()).all(|bit| shots.records.bit(shot, bit) == records.bit(shot, bit));
+    Replayed { paths, is_possible: (0..records.count()).map(agrees).collect() }
+}
+
+/// The mean entropy after each of the `steps`, over the traced shots of a noiseless circuit.
+pub fn mean_entropy(sets: &[Sampled], steps: usize) -> Vec<f64> {
+    let paths = sets.iter().flat_map(|set| set.paths.chunks_exact(steps));
+    let (mut means, shots) = (vec![0.0; steps], paths.clone().count() as f64);
+    for path in paths {
         means
             .iter_mut()
             .zip(path)
@@ -83,29 +146,13 @@ pub fn mean_entropy(paths: &[[f32; 3]], depth: usize) -> Vec<f64> {
     means
 }
 
-/// A noiseless Haar circuit's S_Q after each step from 1 to T, as the mean over so many trajectories.
-pub fn haar_entropy(circuit: &Circuit, shots: usize, rng: &mut Generator) -> Vec<f64> {
+/// A noiseless circuit's S_Q after each step, as the mean over so many trajectories.
+pub fn reference_entropy(source: &impl Source, shots: usize, rng: &mut Generator) -> Vec<f64> {
     mean_entropy(
-        &sample(circuit, &[Batch { axis: Axis::Z, count: shots, traced: shots }], rng)[0].paths,
-        circuit.depth,
+        &sample(source, &[Batch { axis: Axis::Z, count: shots, traced: shots }], rng),
+        source.steps(),
     )
 }
 
-/// About how long [`sample`] takes in a browser, for so many shots in all.
-pub fn sampling_seconds(circuit: &Circuit, shots: f64) -> f64 {
-    let simulation = match circuit.gates {
-        GateSet::Clifford => clifford_shots::seconds(circuit, shots),
-        GateSet::Haar => haar::seconds(circuit, shots),
-    };
-    simulation + 4e-9 * circuit.noise.readout * shots * circuit.expected_measurements()
-}
-
-/// About the memory that [`sample`] takes, the shots included.
-pub fn sampling_bytes(circuit: &Circuit, shots: f64) -> f64 {
-    let measurements = circuit.expected_measurements();
-    let simulator = match circuit.gates {
-        GateSet::Clifford => circuit.width as f64 * (shots / 8.0 + circuit.width as f64 / 2.0),
-        GateSet::Haar => haar::bytes(circuit, shots),
-    };
-    simulator + measurements * (shots / 8.0 + 32.0)
-}
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;

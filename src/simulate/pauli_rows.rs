@@ -4,8 +4,8 @@
 //! 4×4 map on the cells of two sites, and multiplying many rows by one is a masked XOR for each cell.
 
 use crate::{
-    circuit::Clifford,
-    shots::{Axis, bits},
+    circuit::{Axis, Clifford, Product},
+    shots::bits,
 };
 use wide::u64x2;
 
@@ -31,7 +31,7 @@ impl<const ONE_BLOCK: bool> PauliRows<ONE_BLOCK> {
         self.blocks = bits::words_for(sites);
         self.cells.clear();
         self.cells.resize(sites * self.blocks, u64x2::ZERO);
-        (0..sites).for_each(|site| self.toggle(site, site, axis));
+        (0..sites).for_each(|site| self.toggle(site, &[(site, axis)]));
     }
 
     /// How many groups of 64 rows there are.
@@ -46,27 +46,51 @@ impl<const ONE_BLOCK: bool> PauliRows<ONE_BLOCK> {
         self.cells[site * self.blocks() + block].to_array()
     }
 
-    /// The rows of a block that anticommute with a site's `axis` Pauli.
+    /// The rows of a block that anticommute with a product.
     #[inline(always)]
-    pub fn anticommuting(&self, site: usize, axis: Axis, block: usize) -> u64 {
-        let [x, z] = self.cell(site, block);
-        [z, x ^ z, x][axis as usize]
+    pub fn anticommuting(&self, product: &Product, block: usize) -> u64 {
+        let mut rows = 0;
+        for &(site, axis) in product {
+            let [x, z] = self.cell(site, block);
+            rows ^= (z & bits::mask(axis != Axis::Z)) ^ (x & bits::mask(axis != Axis::X));
+        }
+        rows
     }
 
-    /// The first row that anticommutes with a site's `axis` Pauli.
     #[inline(always)]
-    pub fn first_anticommuting(&self, site: usize, axis: Axis) -> Option<usize> {
-        (0..self.blocks()).find_map(|block| {
-            let rows = self.anticommuting(site, axis, block);
-            (rows != 0).then(|| block * 64 + rows.trailing_zeros() as usize)
-        })
+    pub fn first_anticommuting(&self, product: &Product) -> Option<usize> {
+        for block in 0..self.blocks() {
+            let rows = self.anticommuting(product, block);
+            if rows != 0 {
+                return Some(block * 64 + rows.trailing_zeros() as usize);
+            }
+        }
+        None
     }
 
-    /// Multiplies a row by a site's `axis` Pauli.
+    /// Multiplies a row by a product.
     #[inline(always)]
-    pub fn toggle(&mut self, row: usize, site: usize, axis: Axis) {
-        let index = site * self.blocks() + row / 64;
-        self.cells[index] ^= EVERY_ROW[[1, 3, 2][axis as usize]] & u64x2::splat(1 << (row % 64));
+    pub fn toggle(&mut self, row: usize, product: &Product) {
+        for &(site, axis) in product {
+            let index = site * self.blocks() + row / 64;
+            self.cells[index] ^= EVERY_ROW[[1, 3, 2][axis as usize]] & u64x2::splat(1 << (row % 64));
+        }
+    }
+
+    /// The rank over GF(2) of the rows, cut to some sites.
+    pub fn rank(&self, sites: &[usize]) -> usize {
+        let mut basis: Vec<(usize, Vec<u64>)> = Vec::new();
+        for (&site, part) in sites.iter().flat_map(|site| [(site, 0), (site, 1)]) {
+            let mut column: Vec<u64> = (0..self.blocks()).map(|block| self.cell(site, block)[part]).collect();
+            for (pivot, earlier) in &basis {
+                if bits::get(&column, *pivot) {
+                    bits::xor(&mut column, earlier);
+                }
+            }
+            let pivot = bits::ones(&column).next();
+            basis.extend(pivot.map(|pivot| (pivot, column)));
+        }
+        basis.len()
     }
 
     #[inline(always)]
@@ -78,8 +102,9 @@ impl<const ONE_BLOCK: bool> PauliRows<ONE_BLOCK> {
             let ([x1, z1], [x2, z2]) = (self.cell(first, block), self.cell(second, block));
             let [x1, z1, x2, z2] = [x1, z1, x2, z2].map(u64x2::splat);
             let image = |of: [u64x2; 4]| (x1 & of[0]) ^ (z1 & of[1]) ^ (x2 & of[2]) ^ (z2 & of[3]);
-            self.cells[first * blocks + block] = image(on_first);
+            // The first site is written last, for a one-qubit gate, which names it twice.
             self.cells[second * blocks + block] = image(on_second);
+            self.cells[first * blocks + block] = image(on_first);
         }
     }
 
@@ -96,22 +121,22 @@ impl<const ONE_BLOCK: bool> PauliRows<ONE_BLOCK> {
         self.cells.chunks_exact_mut(blocks).map(move |site| &mut site[block])
     }
 
-    /// Measures a site's Z, when the rows are stabilizers and only the group they generate matters.
+    /// Measures a product, when the rows are stabilizers and only the group they generate matters.
     #[inline(always)]
-    pub fn project(&mut self, site: usize) {
-        let Some(pivot) = self.first_anticommuting(site, Axis::Z) else { return };
+    pub fn project(&mut self, product: &Product) {
+        let Some(pivot) = self.first_anticommuting(product) else { return };
         let blocks = self.blocks();
         let pivot_block = if ONE_BLOCK { 0 } else { pivot / 64 };
         // The pivot's own block comes last, since multiplying the pivot by itself clears it.
         for block in (pivot_block..blocks).rev() {
-            let rows = self.anticommuting(site, Axis::Z, block);
+            let rows = self.anticommuting(product, block);
             if rows != 0 {
                 for cells in self.cells.chunks_exact_mut(blocks) {
                     cells[block] ^= spread_lane(cells[pivot_block], pivot) & u64x2::splat(rows);
                 }
             }
         }
-        self.toggle(pivot, site, Axis::Z);
+        self.toggle(pivot, product);
     }
 }
 

@@ -4,7 +4,9 @@ use crate::circuit::Generator;
 use rand::RngExt;
 
 /// Independent trials with a small chance each. It draws the gaps between events, not every trial.
+#[derive(Default)]
 pub struct RareEvents {
+    chance: f64,
     /// −1 / ln(1 − chance).
     scale: f64,
     /// Trials left before the next event.
@@ -12,14 +14,6 @@ pub struct RareEvents {
 }
 
 impl RareEvents {
-    pub fn new(chance: f64, rng: &mut Generator) -> Self {
-        let mut events = Self { scale: -1.0 / libm::log1p(-chance), gap: u64::MAX };
-        if chance > 0.0 {
-            events.gap = events.draw_gap(rng);
-        }
-        events
-    }
-
     fn draw_gap(&self, rng: &mut Generator) -> u64 {
         (rng.sample::<f64, _>(rand_distr::Exp1) * self.scale) as u64
     }
@@ -29,9 +23,18 @@ impl RareEvents {
     pub fn among(
         &mut self,
         trials: usize,
+        chance: f64,
         rng: &mut Generator,
         mut visit: impl FnMut(usize, &mut Generator),
     ) {
+        if chance <= 0.0 {
+            return;
+        }
+        // Gaps have no memory, so a new chance may start afresh.
+        if chance != self.chance {
+            (self.chance, self.scale) = (chance, -1.0 / libm::log1p(-chance));
+            self.gap = self.draw_gap(rng);
+        }
         while self.gap < trials as u64 {
             visit(self.gap as usize, rng);
             self.gap = (self.gap + 1).saturating_add(self.draw_gap(rng));

@@ -6,8 +6,8 @@
 
 use super::pauli_rows::PauliRows;
 use crate::{
-    circuit::{Clifford, reorder_sign},
-    shots::{Axis, bits},
+    circuit::{Axis, Clifford, Instruction, Product, reorder_sign},
+    shots::bits,
 };
 use wide::u64x2;
 
@@ -29,6 +29,11 @@ impl Phases {
     fn sum(self, rows: u64) -> u32 {
         (self.low & rows).count_ones() + 2 * (self.high & rows).count_ones()
     }
+}
+
+/// Y = iXZ, so a Hermitian product has a factor i for each Y.
+fn y_count(product: &Product) -> u32 {
+    product.iter().filter(|(_, axis)| *axis == Axis::Y).count() as u32
 }
 
 pub struct Tableau {
@@ -63,8 +68,39 @@ impl Tableau {
         }
     }
 
+    /// Runs an instruction other than noise, with the last qubit as the reference. Returns whether it wrote a
+    /// bit of the record in `outcomes`, which `choose` does where the bit is undetermined.
+    #[inline(always)]
+    pub fn run(
+        &mut self,
+        instruction: Instruction,
+        outcomes: &mut [u64],
+        choose: impl FnOnce(&mut [u64]),
+    ) -> bool {
+        let product = match instruction {
+            Instruction::Measure(product) => product,
+            Instruction::Reset(site) => &[(site, Axis::Z)],
+            _ => {
+                match instruction {
+                    Instruction::Clifford(gate, sites) => self.apply(gate, sites),
+                    Instruction::PairReference(site) => self.apply(Clifford::BELL, [self.sites - 1, site]),
+                    _ => {}
+                }
+                return false;
+            }
+        };
+        if let Some(pivot) = self.collapse(product, outcomes) {
+            choose(outcomes);
+            self.flips[pivot * self.words..][..self.words].copy_from_slice(outcomes);
+        }
+        if let Instruction::Reset(site) = instruction {
+            bits::ones(outcomes).for_each(|lane| self.apply_error(1, [site; 2], lane));
+        }
+        true
+    }
+
     #[inline]
-    pub fn apply(&mut self, gate: Clifford, sites: [usize; 2]) {
+    fn apply(&mut self, gate: Clifford, sites: [usize; 2]) {
         for (block, phases) in self.phases.iter_mut().enumerate() {
             let [[x1, z1], [x2, z2]] = sites.map(|site| self.stabilizers.cell(site, block));
             if x1 | z1 | x2 | z2 == 0 {
@@ -97,14 +133,14 @@ impl Tableau {
         }
     }
 
-    /// If a site's `axis` Pauli has a definite value, writes it for every lane and returns true.
-    pub fn peek(&self, site: usize, axis: Axis, outcomes: &mut [u64]) -> bool {
-        if self.stabilizers.first_anticommuting(site, axis).is_some() {
+    /// If a product has a definite value, writes it for every lane and returns true.
+    pub fn peek(&self, product: &Product, outcomes: &mut [u64]) -> bool {
+        if self.stabilizers.first_anticommuting(product).is_some() {
             return false;
         }
-        // The Pauli is the product of the stabilizers whose destabilizers anticommute with it.
+        // It is the product of the stabilizers whose destabilizers anticommute with it.
         let factors: Vec<(usize, u64)> = (0..self.phases.len())
-            .map(|block| (block, self.destabilizers.anticommuting(site, axis, block)))
+            .map(|block| (block, self.destabilizers.anticommuting(product, block)))
             .filter(|&(_, rows)| rows != 0)
             .collect();
         let mut reorderings = 0;
@@ -117,9 +153,10 @@ impl Tableau {
                 earlier_z ^= bits::mask(running >> 63 == 1);
             }
         }
-        // Y = iXZ accounts for an odd phase, which the shift drops.
         let phase = factors.iter().map(|&(block, rows)| self.phases[block].sum(rows)).sum::<u32>();
-        outcomes.fill(bits::mask(((phase >> 1) + reorderings.count_ones()) & 1 == 1));
+        outcomes.fill(bits::mask(
+            ((phase.wrapping_sub(y_count(product)) >> 1) + reorderings.count_ones()) & 1 == 1,
+        ));
         for (block, rows) in factors {
             for row in bits::ones(&[rows]) {
                 bits::xor(outcomes, &self.flips[(block * 64 + row) * self.words..][..self.words]);
@@ -128,11 +165,12 @@ impl Tableau {
         true
     }
 
-    /// Measures a site's Z. Where the outcome is undetermined, `choose` writes it.
-    pub fn measure(&mut self, site: usize, outcomes: &mut [u64], choose: impl FnOnce(&mut [u64])) {
-        let Some(pivot) = self.stabilizers.first_anticommuting(site, Axis::Z) else {
-            self.peek(site, Axis::Z, outcomes);
-            return;
+    /// Measures a product. Writes its outcomes if they are determined, and otherwise returns the row that it
+    /// becomes, whose flips are still to be chosen.
+    fn collapse(&mut self, product: &Product, outcomes: &mut [u64]) -> Option<usize> {
+        let Some(pivot) = self.stabilizers.first_anticommuting(product) else {
+            self.peek(product, outcomes);
+            return None;
         };
         self.pivot.clear();
         self.pivot.extend(self.stabilizers.spread(pivot));
@@ -142,7 +180,7 @@ impl Tableau {
 
         for block in 0..self.phases.len() {
             // The pivot is among these rows, and so is cleared.
-            let rows = self.stabilizers.anticommuting(site, Axis::Z, block);
+            let rows = self.stabilizers.anticommuting(product, block);
             if rows != 0 {
                 let mut reorderings = 0;
                 for (cell, factor) in self.stabilizers.block_mut(block).zip(&self.pivot) {
@@ -157,7 +195,7 @@ impl Tableau {
             }
             // The old stabilizer becomes the pivot's destabilizer.
             let replaced = if block == pivot_block { pivot_bit } else { 0 };
-            let rows = self.destabilizers.anticommuting(site, Axis::Z, block) | replaced;
+            let rows = self.destabilizers.anticommuting(product, block) | replaced;
             if rows != 0 {
                 for (cell, factor) in self.destabilizers.block_mut(block).zip(&self.pivot) {
                     *cell = (*cell & u64x2::splat(!replaced)) ^ (*factor & u64x2::splat(rows));
@@ -165,10 +203,10 @@ impl Tableau {
             }
         }
 
-        self.stabilizers.toggle(pivot, site, Axis::Z);
+        self.stabilizers.toggle(pivot, product);
         self.phases[pivot_block].low &= !pivot_bit;
         self.phases[pivot_block].high &= !pivot_bit;
-        choose(outcomes);
-        pivot_flips.copy_from_slice(outcomes);
+        self.phases[pivot_block].add(pivot_bit, y_count(product) as u8);
+        Some(pivot)
     }
 }

@@ -1,224 +1,116 @@
 //! One circuit and its trajectories (Fig. 1).
 
+mod tables;
+
 use super::{
-    Definition, Preset, Study,
-    ensemble::{Cell, PHYSICS_FIELDS, require_simulable},
-    teaching::{TEACHING_FIELDS, Teacher},
+    Cost, Preset, Study, TallyOf, Work, cost,
+    decoding::Decoding,
+    ensemble::{Ensemble, Physics},
 };
 use crate::{
-    circuit::{Circuit, GateSet},
+    circuit::{Axis, Brickwork, GateSet, Source},
     error::Result,
-    formats::{File, circuit_files},
-    limits::{require_memory, require_rows},
-    pace::{Pace, Pending},
-    report::{Estimate, Report, Row, Tally},
-    row,
-    settings::{Field, Settings, table::*},
-    shots::{Axis, Window, bloch_entropy},
-    simulate::{self, Batch, Purifier, Sampled, key_measurements},
+    formats::{File, PlannedFile, circuit_files, shots::write_csv},
+    pace::Pace,
+    plot::Figure,
+    report::{Estimate, Indexed, Report},
+    settings::{Fallback, Settings, table::*},
+    shots::{Key, Shots},
+    simulate::{self, Batch, Purification, Purifier, Sampled, key_measurements},
 };
+use serde::{Deserialize, Serialize};
 
 /// Shots per axis that the report spells out. The files hold them all.
 const SHOWN_SHOTS: usize = 16;
 
-/// Haar shots are costly, so by default there are only those shown.
-fn auto_shots(circuit: &Circuit) -> usize {
-    if circuit.gates == GateSet::Haar { SHOWN_SHOTS } else { 500 }
+#[derive(Clone)]
+pub struct Trajectories {
+    ensemble: Ensemble,
+    templates: Vec<Brickwork>,
+    pub decoding: Option<Decoding>,
+    pub shots: Option<usize>,
 }
 
-pub static DEFINITION: Definition = Definition {
-    name: "circuit",
-    question: "Which measurements give away the state of the reference qubit?",
-    fields: &[
-        &[
-            Field::list(&WIDTH, "12"),
-            Field::one(&DEPTH, "24"),
-            Field::list(&RATE, "0.16"),
-            Field::one(&CIRCUITS, "1"),
-            Field::one(&SEED, "1"),
-            Field::one(&START, "product"),
-        ],
-        PHYSICS_FIELDS,
-        &[Field::one(&DECODER, "none"), Field::one(&SHOTS, "auto")],
-        TEACHING_FIELDS,
-    ],
-    // The seeds pick circuits that purify, through several key measurements.
-    presets: &[
-        Preset { label: "Fig. 1: three steps", settings: "L=8&T=3&p=0.3&seed=133" },
-        Preset { label: "Mixed phase", settings: "L=16&T=32&p=0.05" },
-        Preset { label: "Pure phase", settings: "L=16&T=16&p=0.3&seed=14" },
-        Preset { label: "Haar gates", settings: "gates=haar&L=8&T=16&p=0.2" },
-    ],
-    takes_data: false,
-    plan,
-    figures: |_| Vec::new(),
-};
-
-struct Trajectories {
-    circuits: Vec<Circuit>,
-    shots: Option<usize>,
-    teacher: Option<Teacher>,
-    seconds: f64,
-}
-
-/// By L, then p, then index: the order of the `circuit` column. Unlike an ensemble's, these seeds ignore L and
-/// p, so that moving a slider extends the same circuit.
-pub fn circuits(settings: &Settings) -> impl Iterator<Item = Circuit> {
-    let (parent, count) = (settings.seed().named("circuit"), settings.integer(&CIRCUITS) as u64);
-    let cells = Cell::all(settings, |_| settings.integer(&DEPTH)).into_iter();
-    cells.flat_map(move |cell| {
-        (0..count).map(move |index| Circuit { seed: parent.child(index), ..cell.template })
-    })
-}
-
-fn plan(settings: &Settings, _: &[File]) -> Result<Box<dyn Study>> {
-    let (depth, count) = (settings.integer(&DEPTH), settings.real(&CIRCUITS));
-    let shots = settings.number(&SHOTS).map(|shots| shots as usize);
-    let teacher = Teacher::from_settings(settings)?;
-    let cells = Cell::all(settings, |_| depth);
-    require_simulable(&cells)?;
-    let (mut rows, mut seconds) = (0.0, 0.0);
-    for Cell { template } in &cells {
-        let drawn = 3.0 * shots.unwrap_or(auto_shots(template)) as f64;
-        // The shots' file has two characters for each bit.
-        let bytes =
-            simulate::sampling_bytes(template, drawn) + 2.0 * drawn * template.expected_measurements();
-        require_memory(bytes, &format!("Keeping {drawn} shots of one circuit"), "Lower shots, L or T.")?;
-        rows += count * template.expected_measurements().max(3.0 * depth as f64);
-        seconds += count * simulate::sampling_seconds(template, drawn);
-        if let Some(teacher) = &teacher {
-            seconds += count * teacher.seconds(template, teacher.size(template, 1, shots))?;
-        }
-    }
-    require_rows(rows, "Lower circuits, L or T.")?;
-    Ok(Box::new(Trajectories {
-        circuits: circuits(settings).collect(),
-        shots,
-        teacher,
-        seconds: seconds + 2e-5 * rows,
-    }))
+/// What was found of one circuit.
+#[derive(Serialize, Deserialize)]
+pub struct Findings {
+    key: Option<(Purification, Key)>,
+    /// Each shown shot's bits, with the label last, and its path. The axes take turns.
+    shown: Vec<(String, Vec<[f32; 3]>)>,
+    accuracies: Vec<(Axis, Estimate)>,
 }
 
 impl Trajectories {
-    /// The same shots for the report and for the files.
-    fn sample(&self, circuit: &Circuit, traced: usize) -> Vec<Sampled> {
-        let count = self.shots.unwrap_or(auto_shots(circuit));
-        let batches = Axis::ALL.map(|axis| Batch { axis, count, traced: traced.min(count) });
-        simulate::sample(circuit, &batches, &mut circuit.seed.named("trajectories").generator())
+    /// By L, then p, then index: the order of the `circuit` column. Unlike an ensemble's, these seeds ignore L and
+    /// p, so that moving a slider extends the same circuit.
+    pub fn circuit(&self, number: u64) -> Brickwork {
+        let Ensemble { seed, circuits, .. } = self.ensemble;
+        Brickwork { seed: seed.named("circuit"), ..self.templates[(number / circuits) as usize] }
+            .member(number % circuits)
     }
 
-    /// Shots per axis to spell out: fewer where there are many circuits or steps.
+    /// Per axis. Haar shots are costly, so by default there are only those shown.
+    pub fn drawn_shots(&self) -> usize {
+        self.shots.unwrap_or(if self.ensemble.physics.gates == GateSet::Haar { SHOWN_SHOTS } else { 500 })
+    }
+
+    /// Per axis: fewer where there are many circuits or steps.
     fn shown_shots(&self) -> usize {
-        (1_000 / (self.circuits.len() * self.circuits[0].depth)).clamp(1, SHOWN_SHOTS)
+        let fitting = 1_000 / self.units() / self.templates[0].depth as u64;
+        (fitting as usize).clamp(1, SHOWN_SHOTS).min(self.drawn_shots())
     }
 
-    fn describe(&self, index: usize, rows: &mut Vec<(String, Row)>) {
-        let circuit = &self.circuits[index];
-        let mut push = |table: &str, row: Row| rows.push((table.to_owned(), row));
-        let purification =
-            (circuit.gates == GateSet::Clifford).then(|| Purifier::default().purification(circuit)).flatten();
-        let key = purification.map(|purification| key_measurements(circuit, purification));
-        push(
-            "circuit",
-            row! {
-                "circuit" => index, "L" => circuit.width, "T" => circuit.depth, "p" => circuit.rate, "site" => circuit.middle(),
-                "purification_time" => purification.map(|found| found.time),
-                "axis" => purification.map(|found| found.axis.name()),
-                "key_flipped" => key.as_ref().map(|key| key.flipped),
-            },
-        );
-
-        let ring = circuit.ring();
-        for step in 1..=circuit.depth {
-            let cone = (1 - step as isize).max(*ring.start())..=(step as isize).min(*ring.end());
-            let cone = if step >= circuit.middle() { ring.clone() } else { cone };
-            let window = Window::Cone.offsets(step, &ring);
-            push(
-                "steps",
-                row! {
-                    "circuit" => index, "t" => step,
-                    "first_gate" => circuit.layer(step as isize).next().map(|gate| gate.sites[0]),
-                    "cone_from" => circuit.site(*cone.start()), "cone_to" => circuit.site(*cone.end()),
-                    "box_from" => circuit.site(*window.start()), "box_to" => circuit.site(*window.end()),
-                },
-            );
-        }
-
-        for (measurement, place) in circuit.places().into_iter().enumerate() {
-            let is_key = key.as_ref().is_some_and(|key| key.measurements.binary_search(&measurement).is_ok());
-            push(
-                "measurements",
-                row! { "circuit" => index, "t" => place.step, "site" => circuit.site(place.offset), "key" => is_key },
-            );
-        }
-
-        let sets = self.sample(circuit, self.shown_shots());
-        for shot in 0..3 * (sets[0].paths.len() / circuit.depth) {
-            let (Sampled { shots, paths }, within) = (&sets[shot % 3], shot / 3);
-            let bits =
-                (0..shots.records.places().len()).map(|measurement| shots.records.bit(within, measurement));
-            let record: String = bits.map(|bit| if bit { '1' } else { '0' }).collect();
-            let label = u8::from(shots.label(within));
-            push(
-                "shots",
-                row! { "circuit" => index, "shot" => shot, "axis" => shots.axis.name(), "label" => label, "record" => record },
-            );
-            for (step, vector) in (1..).zip(&paths[within * circuit.depth..][..circuit.depth]) {
-                // Six digits are all that single precision has.
-                let [x, y, z] = vector.map(|component| (f64::from(component) * 1e6).round() / 1e6 + 0.0);
-                let entropy = bloch_entropy([x, y, z]) + 0.0;
-                push(
-                    "trajectory",
-                    row! { "circuit" => index, "shot" => shot, "t" => step, "x" => x, "y" => y, "z" => z, "entropy" => entropy },
-                );
-            }
-        }
+    fn sampling_cost(&self, circuit: &Brickwork) -> Cost {
+        cost::sampling(circuit, 3.0 * self.drawn_shots() as f64, 3.0 * self.shown_shots() as f64)
     }
 }
 
+/// The same shots for the report and for the files.
+fn sample(circuit: &Brickwork, count: usize, traced: usize) -> Vec<Sampled> {
+    let batches = Axis::ALL.map(|axis| Batch { axis, count, traced });
+    simulate::sample(circuit, &batches, &mut circuit.seed.named("trajectories").generator())
+}
+
 impl Study for Trajectories {
-    fn units(&self) -> u64 {
-        self.circuits.len() as u64
+    const NAME: &str = "circuit";
+    const QUESTION: &str = "Which measurements give away the state of the reference qubit?";
+    // The seeds pick circuits that purify, through several key measurements.
+    const PRESETS: &[Preset] = &[
+        Preset { label: "Three steps (Fig. 1)", settings: "L=8&T=3&p=0.3&seed=133" },
+        Preset { label: "Mixed phase", settings: "L=16&T=32&p=0.05" },
+        Preset { label: "Pure phase", settings: "L=16&T=16&p=0.3&seed=14" },
+        Preset { label: "Haar gates", settings: "gates=haar&L=8&T=16&p=0.2" },
+    ];
+
+    type Work = Self;
+
+    fn read(settings: &mut Settings) -> Result<Self> {
+        let widths = Physics::read(settings)?.widths(settings, &WIDTH, "12".into())?;
+        let depth = settings.one(&DEPTH, "24")?;
+        let ensemble = Ensemble::read(settings, widths, ["0.16", "1", "product"].map(Fallback::Fixed))?;
+        let (decoder, shots) = (settings.optional(&DECODER, "none")?, settings.optional(&SHOTS, "auto")?);
+        let decoding = decoder.map(Decoding::read(settings, ensemble.physics.gates)?);
+        Ok(Self { templates: ensemble.templates(|_| depth), ensemble, decoding, shots })
     }
 
-    fn seconds(&self) -> f64 {
-        self.seconds
+    fn table_cells(&self) -> f64 {
+        let cells = |template| {
+            tables::cells(template, self.ensemble.circuits as f64, 3.0 * self.shown_shots() as f64)
+        };
+        self.templates.iter().map(cells).sum()
     }
 
-    fn is_neural(&self) -> bool {
-        self.teacher.as_ref().is_some_and(|teacher| teacher.decoder.is_neural())
+    fn plan(&self, _: &[File]) -> Result<Self> {
+        Ok(self.clone())
     }
 
-    fn run_unit<'a>(&'a self, unit: u64, pace: &'a Pace) -> Pending<'a, Result<Tally>> {
-        Box::pin(async move {
-            let (mut tally, mut rows) = (Tally::default(), Vec::new());
-            let circuit = &self.circuits[unit as usize];
-            self.describe(unit as usize, &mut rows);
-            if let Some(teacher) = &self.teacher {
-                let lessons = Vec::from_iter(teacher.lesson(circuit, vec![circuit.depth], self.shots));
-                let exams = teacher.teach(lessons, &mut tally, pace).await?;
-                for (axis, accuracy) in exams
-                    .iter()
-                    .filter_map(|exam| exam.score(circuit.depth))
-                    .flat_map(|score| score.accuracies().collect::<Vec<_>>())
-                {
-                    let mut row = row! { "circuit" => unit, "axis" => axis.name() };
-                    Estimate::write(Some(accuracy), &mut row, "accuracy");
-                    rows.push(("score".to_owned(), row));
-                }
-            }
-            tally.set_record(&unit.to_string(), &rows);
-            Ok(tally)
-        })
-    }
-
-    fn report(&self, tally: &Tally, report: &mut Report) -> Result<()> {
-        for unit in 0..self.units() {
-            for (table, row) in tally.record::<Vec<(String, Row)>>(&unit.to_string()).unwrap_or_default() {
-                report.push(&table, row);
-            }
+    fn report(&self, _: &Self, tally: &TallyOf<Self>, report: &mut Report) -> Result<()> {
+        for (number, findings) in tally.iter() {
+            findings
+                .iter()
+                .for_each(|found| tables::write(number, &self.circuit(number as u64), found, report));
         }
-        if self.circuits[0].noise.is_present() {
+        if self.ensemble.physics.noise.is_present() {
             report.notes.push(
                 "Under noise, a trajectory is the reference's state given the errors that struck, which the record does \
                  not show. Key measurements are those of the noiseless circuit."
@@ -228,10 +120,71 @@ impl Study for Trajectories {
         Ok(())
     }
 
-    fn files(&self) -> Box<dyn Iterator<Item = Result<File>> + '_> {
-        Box::new(self.circuits.iter().enumerate().flat_map(|(index, circuit)| {
-            let sets: Vec<_> = self.sample(circuit, 0).into_iter().map(|set| set.shots).collect();
-            circuit_files(&format!("circuit{index}"), circuit, &sets).into_iter().map(Ok)
-        }))
+    fn figures(&self, _: &Report) -> Result<Vec<Figure>> {
+        Ok(Vec::new())
+    }
+}
+
+impl Work for Trajectories {
+    type Tally = Indexed<Option<Findings>>;
+
+    fn units(&self) -> u64 {
+        self.templates.len() as u64 * self.ensemble.circuits
+    }
+
+    fn cost(&self) -> Cost {
+        let each = |template: &Brickwork| {
+            // The key takes one lane for each measurement before the purification, which is seldom late.
+            let key = template
+                .is_clifford()
+                .then(|| cost::tableau(template, cost::most_measurements(template)).times(0.0));
+            let decoding = self.decoding.map(|decoding| decoding.cost(template, 1, self.shots));
+            key.into_iter().chain(decoding).fold(self.sampling_cost(template), Cost::and)
+        };
+        let tables = Cost { seconds: 2e-6 * self.table_cells(), ..Cost::default() };
+        self.templates.iter().map(each).sum::<Cost>().times(self.ensemble.circuits as f64).and(tables)
+    }
+
+    async fn run_unit(&self, unit: u64, pace: &Pace<'_>) -> Result<Self::Tally> {
+        let circuit = self.circuit(unit);
+        let purification =
+            circuit.is_clifford().then(|| Purifier::default().purification(&circuit)).flatten();
+        let key = purification.map(|purification| (purification, key_measurements(&circuit, purification)));
+
+        let sets = sample(&circuit, self.drawn_shots(), self.shown_shots());
+        let spell_out = |number: usize| {
+            let (Sampled { shots, paths }, shot) = (&sets[number % 3], number / 3);
+            let record =
+                (0..shots.records.places().len()).map(|measurement| shots.records.bit(shot, measurement));
+            let bits = record.chain([shots.label(shot)]).map(|bit| if bit { '1' } else { '0' });
+            (bits.collect(), paths[shot * circuit.depth..][..circuit.depth].to_vec())
+        };
+        let (shown, mut accuracies) = ((0..3 * self.shown_shots()).map(spell_out).collect(), Vec::new());
+        drop(sets);
+
+        if let Some(decoding) = &self.decoding {
+            let trials = Vec::from_iter(decoding.trial(&circuit, vec![circuit.depth], self.shots));
+            for evaluation in decoding.train(trials, pace).await? {
+                accuracies
+                    .extend(evaluation.score(circuit.depth).iter().flat_map(|score| score.accuracies()));
+            }
+        }
+        Ok(Indexed::one(unit as usize, Some(Findings { key, shown, accuracies })))
+    }
+
+    fn files(&self) -> impl Iterator<Item = PlannedFile> {
+        (0..self.units()).flat_map(|number| {
+            let (circuit, count, stem) =
+                (self.circuit(number), self.drawn_shots(), format!("circuit{number}"));
+            let content = Box::new(move || {
+                let sets: Vec<Shots> = sample(&circuit, count, 0).into_iter().map(|set| set.shots).collect();
+                write_csv(&sets, circuit.middle())
+            });
+            // Each bit has two characters, and each column a name.
+            let bytes = (6.0 * count as f64 + 40.0) * (cost::most_measurements(&circuit) + 2.0);
+            let working_bytes = self.sampling_cost(&circuit).unit_bytes + bytes;
+            let shots = PlannedFile { name: format!("{stem}_shots.csv"), bytes, working_bytes, content };
+            circuit_files(&stem, circuit).into_iter().chain([shots])
+        })
     }
 }

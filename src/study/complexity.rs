@@ -1,181 +1,152 @@
 //! The shots that a decoder needs, against the purification time (Figs 2b, 2c, 8 and 9).
 
 mod figures;
-pub mod ladder;
+pub mod search;
 
 use super::{
-    Definition, Preset, Study,
-    ensemble::{Cell, PHYSICS_FIELDS},
-    learnability::grading::{REQUIRED_DECODER, required_teacher},
+    Preset, Study, TallyOf,
+    decoding::Decoding,
+    ensemble::{Ensemble, Physics},
+    sweep::Sweep,
 };
 use crate::{
     error::Result,
     formats::File,
-    limits::require_rows,
-    pace::{Pace, Pending},
-    report::{Estimate, Report, Tally},
-    row,
-    settings::{Field, Setting, Settings, table::*},
-    shots::Window,
+    plot::Figure,
+    report::{Column, Estimate, Report},
+    settings::{Fallback, Setting, Settings, table::*},
+    table,
 };
-use ladder::{Ladder, conditioned};
+use search::{SEARCH, ShotSearch, conditioned};
 
-const TIMES: Setting = Setting {
+const TIMES: Setting<usize> = Setting {
     name: "tp",
     label: "Purification times",
     help: "Only circuits that purify at exactly one of these steps are kept, and each ends there.",
     ..DEPTH
 };
 
-const MOST_SHOTS: Setting = Setting {
+const MOST_SHOTS: Setting<usize> = Setting {
     label: "Most shots",
     help: "A circuit that is not learned from this many shots per axis counts as not learned. Automatic is 16,384.",
     ..SHOTS
 };
 
-pub const SEARCH: Setting = Setting::integer(
-    "search",
-    "Search budget",
-    1,
-    100_000_000,
-    "How many random circuits are tried to find each one with the wanted purification time.",
-);
+pub struct Complexity {
+    ensemble: Ensemble,
+    times: Vec<usize>,
+    /// Each decoder with each window. All are tried on the same circuits.
+    decodings: Vec<Decoding>,
+    most_shots: usize,
+    search: u64,
+}
 
-pub static DEFINITION: Definition = Definition {
-    name: "complexity",
-    question: "How many shots does a decoder need, the later the reference purifies?",
-    fields: &[
-        &[
-            Field::list(&WIDTH, "32"),
-            Field::list(&RATE, "0.1,0.3"),
-            Field::list(&TIMES, "1,2,3,4,5,6"),
-            Field::one(&CIRCUITS, "20"),
-            Field::one(&SEED, "1"),
-            Field::one(&START, "product"),
-        ],
-        PHYSICS_FIELDS,
-        &[
-            Field::list(&REQUIRED_DECODER, "parity"),
-            Field::one(&MOST_SHOTS, "auto"),
-            Field::list(&WINDOW, "cone"),
-            Field::one(&AXIS, "all"),
-            Field::one(&DEVICE, "auto"),
-            Field::one(&SEARCH, "10000"),
-        ],
-    ],
-    presets: &[
-        Preset { label: "Fig. 2b: phases and windows", settings: "L=128&window=cone,full" },
+table! {
+    struct ComplexityRow in "complexity" {
+        decoder: String,
+        window: String,
+        width as "L": usize,
+        rate as "p": f64,
+        tp: usize,
+        shots: Option<Estimate>,
+        shots_sd: Option<f64>,
+        shots_at_least: Option<f64>,
+        learned_fraction: Option<Estimate>,
+        circuits: u64,
+        not_learned: u64,
+        not_found: u64,
+    }
+}
+
+impl Study for Complexity {
+    const NAME: &str = "complexity";
+    const QUESTION: &str = "How many shots does a decoder need, the later the reference purifies?";
+    const PRESETS: &[Preset] = &[
+        Preset { label: "Phases and windows (Fig. 2b)", settings: "L=128&window=cone,full" },
         Preset {
             label: "CNN beside parity",
             settings: "L=16&p=0.3&tp=1,2,3,4&circuits=5&decoder=parity,cnn&shots=1000&axis=known",
         },
-        Preset { label: "Fig. 2c: two sizes", settings: "L=64,128" },
-        Preset { label: "Fig. 8: scrambled start", settings: "L=64&start=scrambled&window=cone,full" },
-        Preset { label: "Fig. 9: four sizes", settings: "L=16,32,64,128&p=0.3&start=scrambled" },
+        Preset { label: "Two sizes (Fig. 2c)", settings: "L=64,128" },
+        Preset { label: "Scrambled start (Fig. 8)", settings: "L=64&start=scrambled&window=cone,full" },
+        Preset { label: "Four sizes (Fig. 9)", settings: "L=16,32,64,128&p=0.3&start=scrambled" },
         Preset {
-            label: "Fig. 2b, paper's size",
+            label: "Phases and windows, paper's size (Fig. 2b)",
             settings: "L=128&window=cone,full&decoder=parity,cnn&shots=50000&axis=known",
         },
         Preset {
-            label: "Fig. 2c, paper's size",
+            label: "Two sizes, paper's size (Fig. 2c)",
             settings: "L=64,128&decoder=parity,cnn&shots=50000&axis=known",
         },
         Preset {
-            label: "Fig. 8, paper's size",
+            label: "Scrambled start, paper's size (Fig. 8)",
             settings: "L=128&start=scrambled&window=cone,full&decoder=parity,cnn&shots=50000&axis=known",
         },
         Preset {
-            label: "Fig. 9, paper's size",
+            label: "Four sizes, paper's size (Fig. 9)",
             settings: "L=16,32,64,128&start=scrambled&decoder=cnn&shots=50000&axis=known",
         },
-    ],
-    takes_data: false,
-    plan,
-    figures: figures::figures,
-};
+    ];
 
-/// One ladder for each decoder and window, with their names. All climb on the same circuits.
-struct Complexity(Vec<(Ladder, [String; 2])>);
+    type Work = Vec<Sweep<ShotSearch>>;
 
-fn plan(settings: &Settings, _: &[File]) -> Result<Box<dyn Study>> {
-    let (times, decoders, windows) =
-        (settings.integers(&TIMES), settings.words(&REQUIRED_DECODER), settings.words(&WINDOW));
-    let cells = conditioned(&Cell::all(settings, |_| 0), &times);
-    require_rows((cells.len() * decoders.len() * windows.len()) as f64, "List fewer values of L, p and tp.")?;
-    let most_shots = settings.number(&MOST_SHOTS).map_or(16_384, |shots| shots as usize);
-    let (circuits, search) = (settings.integer(&CIRCUITS) as u64, settings.integer(&SEARCH) as u64);
-    let mut ladders: Vec<(Ladder, _)> = Vec::new();
-    for decoder in decoders {
-        for &window in &windows {
-            let mut teacher = required_teacher(decoder, settings, "complexity")?;
-            teacher.window = if window == "cone" { Window::Cone } else { Window::Full };
-            let ladder = Ladder::new(
-                format!("{decoder}/{window}"),
-                teacher,
-                cells.clone(),
-                circuits,
-                most_shots,
-                search,
-            )?;
-            ladders.push((ladder, [decoder.to_owned(), window.to_owned()]));
-        }
-    }
-    Ok(Box::new(Complexity(ladders)))
-}
-
-impl Study for Complexity {
-    fn units(&self) -> u64 {
-        self.0.iter().map(|(ladder, _)| ladder.units()).sum()
+    fn read(settings: &mut Settings) -> Result<Self> {
+        let widths = Physics::read(settings)?.widths(settings, &WIDTH, "32".into())?;
+        let times = settings.list(&TIMES, "1,2,3,4,5,6")?;
+        let ensemble = Ensemble::read(settings, widths, ["0.1,0.3", "20", "product"].map(Fallback::Fixed))?;
+        ensemble.physics.require_noiseless_clifford(Self::NAME)?;
+        let decoders = settings.list(&DECODER, "parity")?;
+        let most_shots = settings.optional(&MOST_SHOTS, "auto")?.unwrap_or(16_384);
+        let windows = settings.list(&WINDOW, "cone")?;
+        let (knows_axis, device) = (settings.one(&AXIS, "all")?, settings.one(&DEVICE, "auto")?);
+        let each =
+            |decoder| windows.iter().map(move |&window| Decoding { decoder, window, knows_axis, device });
+        let decodings = decoders.into_iter().flat_map(each).collect();
+        Ok(Self { ensemble, times, decodings, most_shots, search: settings.one(&SEARCH, "10000")? })
     }
 
-    fn seconds(&self) -> f64 {
-        self.0.iter().map(|(ladder, _)| ladder.seconds).sum()
+    fn table_cells(&self) -> f64 {
+        self.ensemble.points() * (self.times.len() * self.decodings.len() * ComplexityRow::WIDTH) as f64
     }
 
-    fn is_neural(&self) -> bool {
-        self.0.iter().any(|(ladder, _)| ladder.teacher.decoder.is_neural())
+    fn plan(&self, _: &[File]) -> Result<Self::Work> {
+        let templates = conditioned(&self.ensemble.templates(|_| 0), &self.times);
+        let search = |&decoding| ShotSearch::new(decoding, self.most_shots, self.search);
+        Ok(self
+            .decodings
+            .iter()
+            .map(|each| Sweep::new(search(each), templates.clone(), self.ensemble.circuits))
+            .collect())
     }
 
-    fn run_unit<'a>(&'a self, mut unit: u64, pace: &'a Pace) -> Pending<'a, Result<Tally>> {
-        let mut index = 0;
-        while unit >= self.0[index].0.units() {
-            unit -= self.0[index].0.units();
-            index += 1;
-        }
-        Box::pin(self.0[index].0.run_unit(unit, pace))
-    }
-
-    fn report(&self, tally: &Tally, report: &mut Report) -> Result<()> {
+    fn report(&self, sweeps: &Self::Work, tallies: &TallyOf<Self>, report: &mut Report) -> Result<()> {
         let (mut found, mut learned, mut not_found) = (0, 0, 0);
-        for (ladder, [decoder, window]) in &self.0 {
-            for (cell, Cell { template }) in ladder.cells.iter().enumerate() {
-                let Some(needs) = ladder.needs(cell, tally) else { continue };
-                let mut row = row! {
-                    "decoder" => decoder.as_str(),
-                    "window" => window.as_str(),
-                    "L" => template.width,
-                    "p" => template.rate,
-                    "tp" => template.depth,
-                };
+        for (sweep, tally) in sweeps.iter().zip(tallies) {
+            for (template, outcomes) in sweep.results(tally) {
+                let needs = sweep.job.needs(outcomes);
                 let is_mean = needs.found > 0 && !needs.is_lower_limit();
-                Estimate::write(is_mean.then_some(needs.shots), &mut row, "shots");
-                row["shots_sd"] = is_mean.then_some(needs.standard_deviation).into();
-                row["shots_at_least"] = needs.is_lower_limit().then_some(needs.shots.value).into();
-                let share = (needs.found > 0).then(|| Estimate::share(needs.learned, needs.found));
-                Estimate::write(share, &mut row, "learned_fraction");
-                row["circuits"] = needs.found.into();
-                row["not_learned"] = (needs.found - needs.learned).into();
-                row["not_found"] = needs.not_found.into();
-                report.push("complexity", row);
+                report.push(ComplexityRow {
+                    decoder: sweep.job.decoding.decoder.name().into(),
+                    window: sweep.job.decoding.window.name().into(),
+                    width: template.width,
+                    rate: template.rate,
+                    tp: template.depth,
+                    shots: is_mean.then_some(needs.shots),
+                    shots_sd: is_mean.then_some(needs.standard_deviation),
+                    shots_at_least: needs.is_lower_limit().then_some(needs.shots.value),
+                    learned_fraction: (needs.found > 0).then(|| Estimate::share(needs.learned, needs.found)),
+                    circuits: needs.found,
+                    not_learned: needs.found - needs.learned,
+                    not_found: needs.not_found,
+                });
                 (found, learned, not_found) =
                     (found + needs.found, learned + needs.learned, not_found + needs.not_found);
             }
         }
         if learned < found {
+            let (missed, most) = (found - learned, self.most_shots);
             report.notes.push(format!(
-                "In {} of {found} cases the circuit was not learned within {} shots.",
-                found - learned,
-                self.0[0].0.most_shots()
+                "In {missed} of {found} cases the circuit was not learned within {most} shots."
             ));
         }
         if not_found > 0 {
@@ -183,10 +154,14 @@ impl Study for Complexity {
                 "In {not_found} of {} cases no circuit with the wanted purification time turned up among {} tried. \
                  Raise the setting search, or ask for likelier times.",
                 found + not_found,
-                report.settings[SEARCH.name]
+                self.search
             ));
         }
         Ok(())
+    }
+
+    fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
+        Ok(figures::figures(self, &report.rows()?))
     }
 }
 

@@ -5,28 +5,30 @@ mod fields;
 mod figures;
 
 use super::{
-    Definition, Study,
-    definition::reading_files,
-    teaching::{Exam, Lesson, Teacher, device_choice},
+    Cost, Study, TallyOf, Work,
+    decoding::{Decoding, Evaluation, Trial},
 };
 use crate::{
-    circuit::{Place, Seed},
+    circuit::{Axis, Chain, Layout, Place, Seed},
     error::{Error, Result},
     formats::{
         File,
         layout::spot_name,
-        shots::{Dataset, Recording, gather},
+        shots::{Answers, Dataset, Recording, gather},
     },
-    learn::{self, Prediction, Task, TaskSize},
-    limits::{require_memory, require_rows},
-    pace::{Pace, Pending},
-    report::{Estimate, Report, Row, Tally},
-    row,
-    settings::{Settings, table::WINDOW},
+    learn::{Prediction, Task, TaskSize},
+    pace::Pace,
+    plot::Figure,
+    report::{Column, Estimate, Indexed, Report, Row, Table},
+    settings::{
+        Settings,
+        table::{DEVICE, WINDOW},
+    },
     shots::Window,
+    table,
 };
-use averages::Groups;
-use fields::{DECODER, SHOTS, SITE};
+use averages::{BoundRow, Groups, Sums};
+use fields::{DECODER, LAYOUT, SHOTS, SITE};
 use std::{ops::Range, sync::Arc};
 
 /// One shot in so many is held out.
@@ -35,70 +37,143 @@ const HELD_OUT_EVERY: f64 = 5.0;
 /// Longer keys are cut short in the table of scores.
 const SHOWN_KEY_BITS: usize = 64;
 
-pub static DEFINITION: Definition = Definition {
-    name: "decode",
-    question: "How much do your own measurement records reveal about the reference qubit?",
-    fields: fields::FIELDS,
-    presets: &[],
-    takes_data: true,
-    plan: reading_files(plan),
-    figures: figures::figures,
-};
+/// Circuits train together only while they take less than this in all.
+const BATCH_BYTES: f64 = 4e8;
 
-struct Decode {
-    dataset: Dataset,
-    groups: Groups,
-    teacher: Teacher,
+#[derive(Clone, Copy)]
+pub struct Decode {
+    decoding: Decoding,
+    most_shots: Option<usize>,
     site: Option<usize>,
-    most_shots: f64,
+    layout: Option<Layout>,
+    answers: Answers,
     seed: Seed,
-    /// Each unit's recordings.
-    batches: Vec<Range<usize>>,
-    seconds: f64,
 }
 
-fn plan(settings: &Settings, files: &[File]) -> Result<Box<dyn Study>> {
-    let decoder =
-        learn::decoder(settings.word(&DECODER), device_choice(settings))?.expect("the setting has no `none`");
-    let window = if settings.word(&WINDOW) == "cone" { Window::Cone } else { Window::Full };
-    let dataset = gather(files, fields::answers(settings))?;
-    let mut study = Decode {
-        groups: Groups::of(&dataset.recordings),
-        dataset,
-        teacher: Teacher { decoder, window, knows_axis: false },
-        site: settings.number(&SITE).map(|site| site as usize),
-        most_shots: settings.number(&SHOTS).unwrap_or(f64::INFINITY),
-        seed: settings.seed(),
-        batches: Vec::new(),
-        // The worker that decodes reads the files again.
-        seconds: files.iter().map(|file| 2e-8 * file.bytes.len() as f64).sum(),
-    };
-    let recordings = &study.dataset.recordings;
-    require_rows(study.groups.rows(), "Decode fewer values of L and p at a time.")?;
-    for (index, recording) in recordings.iter().enumerate() {
-        study.require_geometry(recording)?;
-        let (size, shots) = (study.size(recording), recording.sets.iter().map(|set| set.shots).sum::<f64>());
-        let (cost, batch) = (study.teacher.decoder.cost(size), study.teacher.decoder.batch(size));
-        let bytes = shots * (4.0 + recording.spots.len() as f64 / 4.0) + cost.bytes;
-        let work = format!("Decoding the {shots} shots of {}", recording.name);
-        require_memory(bytes, &work, "Lower shots, or give fewer of them.")?;
-        study.seconds += cost.seconds + shots * (5e-8 + 3e-10 * size.bits);
-        // Networks train together only on tasks of one shape.
-        let is_alike = |other: &Recording| {
-            other.extent == recording.extent
-                && other
-                    .sets
-                    .iter()
-                    .map(|set| (set.axis, set.shots))
-                    .eq(recording.sets.iter().map(|set| (set.axis, set.shots)))
-        };
-        let fits = |held: usize| held < batch && require_memory(bytes * (held + 1) as f64, "", "").is_ok();
-        match study.batches.last_mut() {
-            Some(last) if fits(last.len()) && is_alike(&recordings[last.start]) => last.end += 1,
-            _ => study.batches.push(index..index + 1),
-        }
+pub struct Batches {
+    study: Decode,
+    dataset: Dataset,
+    groups: Groups,
+    /// Each unit's recordings.
+    batches: Vec<Range<usize>>,
+    cost: Cost,
+}
+
+table! {
+    struct ScoreRow in "score" {
+        circuit: String,
+        axis: Axis,
+        accuracy: Estimate,
+        training_shots: usize,
+        held_out_shots: usize,
+        key: Option<String>,
     }
-    Ok(Box::new(study))
+}
+
+impl Study for Decode {
+    const NAME: &str = "decode";
+    const QUESTION: &str = "How much do your own measurement records reveal about the reference qubit?";
+    const TAKES_DATA: bool = true;
+
+    type Work = Batches;
+
+    fn read(settings: &mut Settings) -> Result<Self> {
+        let (decoder, most_shots) = (settings.one(&DECODER, "parity")?, settings.optional(&SHOTS, "auto")?);
+        let window = settings.one(&WINDOW, "full")?;
+        let (site, layout) = (settings.optional(&SITE, "auto")?, settings.optional(&LAYOUT, "auto")?);
+        let (answers, seed) = (fields::answers(settings)?, settings.seed()?);
+        let decoding =
+            Decoding { decoder, window, knows_axis: false, device: settings.one(&DEVICE, "auto")? };
+        Ok(Self { decoding, most_shots, site, layout, answers, seed })
+    }
+
+    /// They follow from the data, and are part of its cost.
+    fn table_cells(&self) -> f64 {
+        0.0
+    }
+
+    fn plan(&self, files: &[File]) -> Result<Batches> {
+        let dataset = gather(files, self.answers)?;
+        let (recordings, decoder) = (&dataset.recordings, self.decoding.decoder);
+        let (groups, mut batches) = (Groups::of(recordings), Vec::<Range<usize>>::new());
+        let file_bytes: f64 = files.iter().map(|file| file.bytes.len() as f64).sum();
+        let cells = groups.rows() * BoundRow::WIDTH as f64 + 20.0 * dataset.understood.len() as f64;
+        let mut cost = Cost {
+            // The worker that decodes reads the files again.
+            seconds: 2e-8 * file_bytes,
+            shared_bytes: file_bytes + super::cost::CELL_BYTES * cells,
+            is_neural: decoder.is_neural(),
+            remedy: (None, "Lower shots, or give fewer of them."),
+            unit_bytes: 0.0,
+        };
+        for (index, recording) in recordings.iter().enumerate() {
+            self.require_geometry(recording)?;
+            let (size, shots) =
+                (self.size(recording), recording.sets.iter().map(|set| set.shots).sum::<f64>());
+            let bytes = shots * (4.0 + recording.spots.len() as f64 / 4.0) + decoder.cost(size).bytes;
+            // Networks train together only on tasks of one shape.
+            let shape = |own: &Recording| {
+                (own.extent, Vec::from_iter(own.sets.iter().map(|set| (set.axis, set.shots))))
+            };
+            let fits = |held: usize| held < decoder.batch(size) && bytes * (held + 1) as f64 <= BATCH_BYTES;
+            match batches.last_mut() {
+                Some(last) if fits(last.len()) && shape(&recordings[last.start]) == shape(recording) => {
+                    last.end += 1
+                }
+                _ => batches.push(index..index + 1),
+            }
+            cost.seconds += decoder.cost(size).seconds + shots * (5e-8 + 3e-10 * size.bits);
+            cost.shared_bytes += recording.sets.iter().map(|set| set.bytes()).sum::<f64>();
+            cost.unit_bytes = cost.unit_bytes.max(bytes * batches[batches.len() - 1].len() as f64);
+        }
+        Ok(Batches { study: *self, dataset, groups, batches, cost })
+    }
+
+    fn report(&self, work: &Batches, (scores, sums): &TallyOf<Self>, report: &mut Report) -> Result<()> {
+        work.dataset.understood.iter().for_each(|row| report.push_to("files", row.clone()));
+        let scores = scores.iter().flat_map(|(_, rows)| rows).flatten();
+        scores.for_each(|row| report.push_to(ScoreRow::NAME, row.clone()));
+        report.notes.extend(work.dataset.notes.iter().cloned());
+        self.caveats(&work.dataset.recordings, report);
+        work.groups.report(sums, report);
+        Ok(())
+    }
+
+    fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
+        figures::figures(report)
+    }
+}
+
+impl Work for Batches {
+    /// Each recording's scores, and each group's sums.
+    type Tally = (Indexed<Option<Vec<Row>>>, Indexed<Sums>);
+
+    fn units(&self) -> u64 {
+        self.batches.len() as u64
+    }
+
+    fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    fn understood(&self) -> Vec<Row> {
+        self.dataset.understood.clone()
+    }
+
+    async fn run_unit(&self, unit: u64, pace: &Pace<'_>) -> Result<Self::Tally> {
+        let (Self { study, dataset, .. }, batch) = (self, self.batches[unit as usize].clone());
+        let trials =
+            dataset.recordings[batch.clone()].iter().map(|recording| study.trial(recording)).collect();
+        let (mut scores, mut sums) = Self::Tally::default();
+        for (index, evaluation) in batch.zip(study.decoding.train(trials, pace).await?) {
+            let recording = &dataset.recordings[index];
+            let sees_all = recording.sets.len() == 3 && study.decoding.window == Window::Full;
+            let is_thorough = sees_all && !self.cost.is_neural && !study.is_short_of_shots(recording);
+            self.groups.add(recording, &evaluation, is_thorough, &mut sums);
+            *scores.entry(index) = Some(study.scores(recording, &evaluation));
+        }
+        Ok((scores, sums))
+    }
 }
 
 impl Decode {
@@ -108,21 +183,33 @@ impl Decode {
         stated.filter(|_| recording.has_places)
     }
 
-    /// Over the whole record, the site decides only the order of a search.
-    fn site(&self, recording: &Recording) -> usize {
-        self.known_site(recording).unwrap_or(recording.extent[1].div_ceil(2).min(recording.extent[1] - 1))
+    fn chain(&self, recording: &Recording) -> Chain {
+        let sites = recording.extent[1];
+        let Some(origin) = self.known_site(recording) else {
+            // Over the whole record, this decides only the order of a search.
+            return Chain { layout: Layout::Line, width: sites, origin: sites.div_ceil(2).min(sites - 1) };
+        };
+        let layout = self.layout.or(recording.layout.as_ref().map(|described| described.layout));
+        Chain { layout: layout.unwrap_or(Layout::Ring), width: sites.max(origin + 1), origin }
     }
 
     fn require_geometry(&self, recording: &Recording) -> Result<()> {
         let name = &recording.name;
-        if let Some((layout, site)) =
-            recording.layout.as_ref().zip(self.site).filter(|(layout, site)| layout.site != *site)
-        {
-            let message =
-                format!("site is {site}, but circuit {name} has its Bell pair at site {}.", layout.site);
-            return Err(Error::in_setting("site", message));
+        if let Some(described) = &recording.layout {
+            let (site, layout) = (described.site, described.layout.name());
+            if let Some(given) = self.site.filter(|&given| given != site) {
+                let message =
+                    format!("site is {given}, but circuit {name} has its Bell pair at site {site}.");
+                return Err(Error::in_setting("site", message));
+            }
+            if let Some(given) = self.layout.map(Layout::name).filter(|&given| given != layout) {
+                return Err(Error::in_setting(
+                    "layout",
+                    format!("layout is {given}, but circuit {name} is on a {layout}."),
+                ));
+            }
         }
-        match self.teacher.window {
+        match self.decoding.window {
             Window::Cone if !recording.has_places => Err(Error::in_setting(
                 "window",
                 format!("window must be full: the shots of {name} name no places."),
@@ -135,14 +222,10 @@ impl Decode {
         }
     }
 
-    fn ring(&self, recording: &Recording) -> std::ops::RangeInclusive<isize> {
-        let site = self.site(recording) as isize;
-        -site..=(recording.extent[1] as isize - 1 - site).max(0)
-    }
-
     /// How many of a set's shots are for training, and how many are held out.
     fn shares(&self, shots: f64) -> [usize; 2] {
-        let training = (shots - (shots / HELD_OUT_EVERY).ceil()).min(self.most_shots);
+        let training = (shots - (shots / HELD_OUT_EVERY).ceil())
+            .min(self.most_shots.map_or(f64::INFINITY, |most| most as f64));
         [training as usize, (shots - training) as usize]
     }
 
@@ -153,7 +236,7 @@ impl Decode {
             bits: recording.spots.len() as f64,
             image: [
                 depth + usize::from(has_step_zero),
-                self.teacher.window.offsets(depth, &self.ring(recording)).count(),
+                self.decoding.window.offsets(depth, &self.chain(recording)).count(),
             ],
             depths: depth,
             axes: recording.sets.len(),
@@ -162,10 +245,10 @@ impl Decode {
         }
     }
 
-    fn lesson(&self, recording: &Recording) -> Lesson {
-        let site = self.site(recording) as isize;
+    fn trial(&self, recording: &Recording) -> Trial {
+        let chain = self.chain(recording);
         let places: Arc<[Place]> =
-            recording.spots.iter().map(|&[step, own]| Place { step, offset: own as isize - site }).collect();
+            recording.spots.iter().map(|&[step, site]| Place { step, offset: chain.offset(site) }).collect();
         // By content, so that neither a file's name nor the order of files changes a result.
         let seed =
             recording.spots.iter().flatten().fold(self.seed, |seed, &number| seed.child(number as u64));
@@ -180,27 +263,22 @@ impl Decode {
             training,
             queries: held_out.iter().map(|shots| shots.records.clone()).collect(),
             depths: (1..=recording.extent[0]).collect(),
-            window: self.teacher.window,
-            ring: self.ring(recording),
+            window: self.decoding.window,
+            chain,
             noiseless_clifford: false,
             seed: seed.named("decoder"),
         };
-        Lesson { task, held_out, paths: Vec::new() }
+        Trial { task, held_out, entropies: Vec::new() }
     }
 
     /// A row for each axis, at the last step.
-    fn scores(&self, recording: &Recording, exam: &Exam) -> Vec<Row> {
-        let stage = exam.score(usize::MAX).map(|score| score.stage);
+    fn scores(&self, recording: &Recording, evaluation: &Evaluation) -> Vec<Row> {
+        let stage = evaluation.score(usize::MAX).map(|score| score.stage);
         let no_opinion = Prediction::Outcomes(Default::default());
         let mut rows = Vec::new();
-        for (index, (shots, set)) in exam.held_out.iter().zip(&recording.sets).enumerate() {
+        for (index, (shots, set)) in evaluation.held_out.iter().zip(&recording.sets).enumerate() {
             let correct = stage.map_or(&no_opinion, |stage| &stage.predictions[index]).correct(shots);
-            let mut row = row! { "circuit" => recording.name.as_str(), "axis" => shots.axis.name() };
-            Estimate::write(
-                Some(Estimate::share(correct as u64, shots.count() as u64)),
-                &mut row,
-                "accuracy",
-            );
+            let accuracy = Estimate::share(correct as u64, shots.count() as u64);
             let key = stage.filter(|stage| stage.calibration.scale[shots.axis as usize] > 0.0);
             let key = key.and_then(|stage| stage.keys[shots.axis as usize].as_ref()).map(|key| {
                 let name = |&bit: &usize| {
@@ -211,22 +289,23 @@ impl Decode {
                 terms.extend((key.flipped || terms.is_empty()).then(|| u8::from(key.flipped).to_string()));
                 terms.join(" ⊕ ")
             });
-            row["training_shots"] = self.shares(set.shots)[0].into();
-            row["held_out_shots"] = shots.count().into();
-            row["key"] = key.into();
-            rows.push(row);
+            let ([training_shots, held_out_shots], circuit) =
+                (self.shares(set.shots), recording.name.clone());
+            rows.push(
+                ScoreRow { circuit, axis: shots.axis, accuracy, training_shots, held_out_shots, key }
+                    .to_row(),
+            );
         }
         rows
     }
 
     fn is_short_of_shots(&self, recording: &Recording) -> bool {
         let needed =
-            self.teacher.decoder.auto_shots(recording.spots.len(), true).min(recording.spots.len() + 64);
+            self.decoding.decoder.auto_shots(recording.spots.len(), true).min(recording.spots.len() + 64);
         recording.sets.iter().any(|set| self.shares(set.shots)[0] < needed)
     }
 
-    fn caveats(&self, report: &mut Report) {
-        let recordings = &self.dataset.recordings;
+    fn caveats(&self, recordings: &[Recording], report: &mut Report) {
         let mut note = |applies: &dyn Fn(&Recording) -> bool, text: &str| {
             let count = recordings.iter().filter(|recording| applies(recording)).count();
             let scope = if count < recordings.len() {
@@ -248,59 +327,6 @@ impl Decode {
             &|recording| self.is_short_of_shots(recording),
             "There are few shots for a record of this length, so the decoder may miss what is there. The bound still holds.",
         );
-    }
-}
-
-impl Study for Decode {
-    fn units(&self) -> u64 {
-        self.batches.len() as u64
-    }
-
-    fn seconds(&self) -> f64 {
-        self.seconds
-    }
-
-    fn is_neural(&self) -> bool {
-        self.teacher.decoder.is_neural()
-    }
-
-    fn understood(&self) -> &[Row] {
-        &self.dataset.understood
-    }
-
-    fn run_unit<'a>(&'a self, unit: u64, pace: &'a Pace) -> Pending<'a, Result<Tally>> {
-        Box::pin(async move {
-            let (mut tally, batch) = (Tally::default(), self.batches[unit as usize].clone());
-            let lessons = self.dataset.recordings[batch.clone()]
-                .iter()
-                .map(|recording| self.lesson(recording))
-                .collect();
-            for (index, exam) in batch.zip(self.teacher.teach(lessons, &mut tally, pace).await?) {
-                let recording = &self.dataset.recordings[index];
-                let is_thorough =
-                    recording.sets.len() == 3 && self.teacher.window == Window::Full && !self.is_neural();
-                self.groups.add(
-                    recording,
-                    &exam,
-                    is_thorough && !self.is_short_of_shots(recording),
-                    &mut tally,
-                );
-                tally.set_record(&index.to_string(), &Row::from(self.scores(recording, &exam)));
-            }
-            Ok(tally)
-        })
-    }
-
-    fn report(&self, tally: &Tally, report: &mut Report) -> Result<()> {
-        self.dataset.understood.iter().for_each(|row| report.push("files", row.clone()));
-        for index in 0..self.dataset.recordings.len() {
-            let rows = tally.record::<Row>(&index.to_string()).unwrap_or_default();
-            rows.as_array().into_iter().flatten().for_each(|row| report.push("score", row.clone()));
-        }
-        report.notes.extend(self.dataset.notes.iter().cloned());
-        self.caveats(report);
-        self.groups.report(tally, report);
-        Ok(())
     }
 }
 

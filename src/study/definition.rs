@@ -1,41 +1,44 @@
 //! What a study must provide.
 
+use super::cost::Cost;
 use crate::{
-    error::{Error, Result},
-    formats::File,
-    pace::{Pace, Pending},
+    error::Result,
+    formats::{File, PlannedFile},
+    pace::Pace,
     plot::Figure,
     report::{Report, Row, Tally},
-    settings::{Fallback, Field, Settings},
+    settings::Settings,
 };
 
-pub type Plan = fn(&Settings, &[File]) -> Result<Box<dyn Study>>;
-
-/// The plan of a study that reads files. The page's first bundle leaves it out, and all the readers with it, to stay
-/// small. The page sends every job with files to the other bundle.
-pub const fn reading_files(plan: Plan) -> Plan {
-    if cfg!(all(target_arch = "wasm32", not(feature = "neural"))) {
-        |_, _| Err(Error::refused("This study reads your own files. Give them as data."))
-    } else {
-        plan
-    }
-}
-
-pub struct Definition {
+/// A study is the typed value of its settings. It plans [`Work`], and reports on what that returns.
+pub trait Study: Sized + Send + Sync + 'static {
     /// The value of `study` in a link.
-    pub name: &'static str,
+    const NAME: &str;
     /// The one question that it answers.
-    pub question: &'static str,
-    /// Its settings, in the order of a link, as groups so that studies can share some.
-    pub fields: &'static [&'static [Field]],
-    pub presets: &'static [Preset],
+    const QUESTION: &str;
+    const PRESETS: &[Preset] = &[];
     /// Whether it reads the user's files.
-    pub takes_data: bool,
-    /// Refuses what it cannot do, before any large allocation, and divides the rest into units.
-    pub plan: Plan,
-    /// From the report alone, which may be partial, so that a saved report draws again.
-    pub figures: fn(&Report) -> Vec<Figure>,
+    const TAKES_DATA: bool = false;
+
+    type Work: Work;
+
+    /// Reads its settings, in the order of a link, and refuses any that do not go together.
+    fn read(settings: &mut Settings) -> Result<Self>;
+
+    /// At most how many cells these settings put in the report's tables. The host refuses what it could not hold.
+    fn table_cells(&self) -> f64;
+
+    /// Divides the work into units, without doing any.
+    fn plan(&self, data: &[File]) -> Result<Self::Work>;
+
+    /// Adds tables and notes. Unless `report.complete`, any units may be missing, and this should be quick.
+    fn report(&self, work: &Self::Work, tally: &TallyOf<Self>, report: &mut Report) -> Result<()>;
+
+    /// From the report alone, which may be partial or from an earlier release, so that a saved one draws again.
+    fn figures(&self, report: &Report) -> Result<Vec<Figure>>;
 }
+
+pub type TallyOf<S> = <<S as Study>::Work as Work>::Tally;
 
 #[derive(serde::Serialize)]
 pub struct Preset {
@@ -44,57 +47,68 @@ pub struct Preset {
     pub settings: &'static str,
 }
 
-/// A planned study.
-pub trait Study: Send + Sync {
-    /// The count depends on the settings alone, and not on the machine or on `device`.
+/// Units that can run anywhere and in any order.
+#[expect(async_fn_in_trait, reason = "a unit stays on the thread that starts it")]
+pub trait Work: Send + Sync + 'static {
+    type Tally: Tally;
+
+    /// The count follows from the settings and the data alone, never from the host, `device` or [`Self::cost`].
     fn units(&self) -> u64;
 
-    /// About how long all units take on one worker of a browser.
-    fn seconds(&self) -> f64;
-
-    /// Whether running a unit needs the neural bundle. Planning and reporting never do.
-    fn is_neural(&self) -> bool {
-        false
-    }
-
-    /// What was read from the user's files, to show before any work.
-    fn understood(&self) -> &[Row] {
-        &[]
-    }
+    fn cost(&self) -> Cost;
 
     /// A pure function of the settings, the data and `unit`.
-    fn run_unit<'a>(&'a self, unit: u64, pace: &'a Pace) -> Pending<'a, Result<Tally>>;
+    async fn run_unit(&self, unit: u64, pace: &Pace<'_>) -> Result<Self::Tally>;
 
-    /// Adds tables and notes. Unless `report.complete`, any units may be missing, and this should be quick.
-    fn report(&self, tally: &Tally, report: &mut Report) -> Result<()>;
+    /// What was read from the user's files, to show before any work.
+    fn understood(&self) -> Vec<Row> {
+        Vec::new()
+    }
 
-    /// Files beyond the report, its tables and its figures, made one at a time.
-    fn files(&self) -> Box<dyn Iterator<Item = Result<File>> + '_> {
-        Box::new(std::iter::empty())
+    /// Files beyond the report, its tables and its figures.
+    fn files(&self) -> impl Iterator<Item = PlannedFile> {
+        std::iter::empty()
     }
 }
 
-impl Definition {
-    pub fn all_fields(&self) -> Vec<Field> {
-        self.fields.concat()
+/// One piece of work after another.
+impl<A: Work, B: Work> Work for (A, B) {
+    type Tally = (A::Tally, B::Tally);
+
+    fn units(&self) -> u64 {
+        self.0.units() + self.1.units()
     }
 
-    /// What the page builds its controls from. A default is null where it depends on other settings.
-    pub fn describe(&self) -> serde_json::Value {
-        let describe = |field: &Field| {
-            let mut entry = serde_json::to_value(field.setting).expect("a setting is plain data");
-            entry["range"] = field.setting.range().into();
-            entry["list"] = field.is_list.into();
-            entry["default"] =
-                if let Fallback::Text(text) = field.default { text.into() } else { serde_json::Value::Null };
-            entry
-        };
-        crate::row! {
-            "name" => self.name,
-            "question" => self.question,
-            "takesData" => self.takes_data,
-            "settings" => self.all_fields().iter().map(describe).collect::<Vec<_>>(),
-            "presets" => serde_json::to_value(self.presets).expect("a preset is plain data"),
+    fn cost(&self) -> Cost {
+        self.0.cost().and(self.1.cost())
+    }
+
+    async fn run_unit(&self, unit: u64, pace: &Pace<'_>) -> Result<Self::Tally> {
+        Ok(match unit.checked_sub(self.0.units()) {
+            None => (self.0.run_unit(unit, pace).await?, Default::default()),
+            Some(unit) => (Default::default(), self.1.run_unit(unit, pace).await?),
+        })
+    }
+}
+
+impl<W: Work> Work for Vec<W> {
+    type Tally = Vec<W::Tally>;
+
+    fn units(&self) -> u64 {
+        self.iter().map(W::units).sum()
+    }
+
+    fn cost(&self) -> Cost {
+        self.iter().map(W::cost).sum()
+    }
+
+    async fn run_unit(&self, mut unit: u64, pace: &Pace<'_>) -> Result<Self::Tally> {
+        let mut tallies = Vec::new();
+        while unit >= self[tallies.len()].units() {
+            unit -= self[tallies.len()].units();
+            tallies.push(Default::default());
         }
+        tallies.push(self[tallies.len()].run_unit(unit, pace).await?);
+        Ok(tallies)
     }
 }

@@ -1,106 +1,121 @@
-//! Random circuits for each L and p, cut into units of work.
+//! The settings that name random circuits for each L and p.
 
 use crate::{
-    circuit::{Circuit, GateSet, Noise, Start},
+    circuit::{Brickwork, GateSet, Layout, Noise, Seed, Start},
     error::{Error, Result},
-    settings::{Field, Settings, table::*},
-    simulate::WIDEST_HAAR,
+    settings::{Fallback, Setting, Settings, table::*},
 };
-use std::ops::Range;
 
-/// The work that a unit aims for: long beside a message between workers, short beside a slider's move.
-const UNIT_SECONDS: f64 = 0.008;
-
-/// Noiseless Clifford circuits unless the user says otherwise.
-pub const PHYSICS_FIELDS: &[Field] =
-    &[Field::one(&GATES, "clifford"), Field::one(&READOUT, "0"), Field::one(&DEPOLARIZE, "0")];
-
-/// The circuits at one L and one p.
-#[derive(Clone, Copy, Debug)]
-pub struct Cell {
-    /// All that they share. Its own seed is the parent of theirs.
-    pub template: Circuit,
+/// What other settings' defaults may depend on.
+#[derive(Clone, Copy)]
+pub struct Physics {
+    pub gates: GateSet,
+    pub layout: Layout,
+    pub noise: Noise,
 }
 
-impl Cell {
-    /// One for each L and p of the settings, by L and then by p. `depth` gives T from L.
-    pub fn all(settings: &Settings, depth: impl Fn(usize) -> usize) -> Vec<Self> {
-        let gates = if settings.word(&GATES) == "haar" { GateSet::Haar } else { GateSet::Clifford };
-        let start = if settings.word(&START) == "scrambled" { Start::Scrambled } else { Start::Product };
-        let noise = Noise { readout: settings.real(&READOUT), depolarize: settings.real(&DEPOLARIZE) };
-        let mut cells = Vec::new();
-        for width in settings.integers(&WIDTH) {
-            for rate in settings.reals(&RATE) {
-                let seed = settings.seed().child(width as u64).child(rate.to_bits());
-                cells.push(Self {
-                    template: Circuit { seed, width, depth: depth(width), rate, gates, start, noise },
-                });
-            }
+impl Physics {
+    /// A noiseless Clifford ring, unless the user says otherwise.
+    pub fn read(settings: &mut Settings) -> Result<Self> {
+        let (gates, layout) = (settings.one(&GATES, "clifford")?, settings.one(&LAYOUT, "ring")?);
+        let noise =
+            Noise { readout: settings.one(&READOUT, "0")?, depolarize: settings.one(&DEPOLARIZE, "0")? };
+        Ok(Self { gates, layout, noise })
+    }
+
+    /// One default for Clifford gates and another for Haar gates, which cost far more.
+    pub fn by_gates(&self, clifford: &str, haar: &str) -> Fallback {
+        Fallback::Derived(if self.gates == GateSet::Haar { haar } else { clifford }.to_owned())
+    }
+
+    /// Reads a list of sizes that the layout allows.
+    pub fn widths(
+        &self,
+        settings: &mut Settings,
+        setting: &Setting<usize>,
+        default: Fallback,
+    ) -> Result<Vec<usize>> {
+        let (name, widths) = (setting.name, settings.list(setting, default)?);
+        match widths.iter().find(|&width| self.layout == Layout::Ring && width % 2 == 1) {
+            Some(odd) => Err(Error::in_setting(
+                name,
+                format!(
+                    "{name} must be an even number on a ring, not {odd}. With layout=line it may be odd."
+                ),
+            )),
+            None => Ok(widths),
         }
-        cells
     }
 
-    #[inline]
-    pub fn circuit(&self, index: u64) -> Circuit {
-        Circuit { seed: self.template.seed.child(index), ..self.template }
-    }
-}
-
-/// Refuses Haar circuits whose state vectors would not fit in a worker.
-pub fn require_simulable(cells: &[Cell]) -> Result<()> {
-    match cells.iter().find(|cell| cell.template.gates == GateSet::Haar && cell.template.width > WIDEST_HAAR)
-    {
-        Some(Cell { template: Circuit { width, .. } }) => Err(Error::in_setting(
-            "L",
-            format!(
-                "L must be an even number from 2 to {WIDEST_HAAR} with Haar gates, not {width}: each qubit doubles the memory."
-            ),
-        )),
-        None => Ok(()),
-    }
-}
-
-/// One default for Clifford gates and another for Haar gates, which cost far more.
-pub fn by_gates(settings: &Settings, clifford: &str, haar: &str) -> String {
-    if settings.word(&GATES) == "haar" { haar } else { clifford }.to_owned()
-}
-
-/// Refuses Haar gates and noise by name, for studies that count circuits as learned or not.
-pub fn require_noiseless_clifford(settings: &Settings, what: &str) -> Result<()> {
-    let reason = "counts circuits learned to 98%, which means something only for noiseless Clifford circuits";
-    if settings.word(&GATES) != "clifford" {
-        return Err(Error::in_setting("gates", format!("gates must be clifford: {what} {reason}.")));
-    }
-    match [&READOUT, &DEPOLARIZE].into_iter().find(|noise| settings.real(noise) > 0.0) {
-        Some(noise) => {
-            Err(Error::in_setting(noise.name, format!("{} must be 0: {what} {reason}.", noise.name)))
+    /// Refuses noise by name. `reason` ends the sentence.
+    pub fn require_noiseless(&self, reason: &str) -> Result<()> {
+        let noises = [(READOUT.name, self.noise.readout), (DEPOLARIZE.name, self.noise.depolarize)];
+        match noises.into_iter().find(|&(_, chance)| chance > 0.0) {
+            Some((name, _)) => Err(Error::in_setting(name, format!("{name} must be 0: {reason}."))),
+            None => Ok(()),
         }
-        None => Ok(()),
+    }
+
+    /// Refuses Haar gates and noise by name, for a study that counts circuits as learned or not.
+    pub fn require_noiseless_clifford(&self, study: &str) -> Result<()> {
+        let reason = format!(
+            "{study} counts circuits learned to 98%, which means something only for noiseless Clifford circuits"
+        );
+        if self.gates != GateSet::Clifford {
+            return Err(Error::in_setting(GATES.name, format!("gates must be clifford: {reason}.")));
+        }
+        self.require_noiseless(&reason)
     }
 }
 
-/// Units visit the cells in turn, so that all curves sharpen together.
-#[derive(Clone, Copy, Debug)]
-pub struct Schedule {
-    cells: u64,
-    circuits: u64,
-    per_unit: u64,
+#[derive(Clone)]
+pub struct Ensemble {
+    pub widths: Vec<usize>,
+    pub rates: Vec<f64>,
+    /// For each L and p.
+    pub circuits: u64,
+    pub seed: Seed,
+    pub start: Start,
+    pub physics: Physics,
 }
 
-impl Schedule {
-    /// `seconds` is what one circuit of the slowest cell takes; `batch` how many the decoder likes at once.
-    pub fn new(cells: usize, circuits: u64, seconds: f64, batch: usize) -> Self {
-        let per_unit = ((UNIT_SECONDS / seconds) as u64).max(batch as u64).clamp(1, circuits);
-        Self { cells: cells as u64, circuits, per_unit }
+impl Ensemble {
+    /// Reads the settings after L and T. The defaults are those of `p`, `circuits` and `start`.
+    pub fn read(
+        settings: &mut Settings,
+        widths: Vec<usize>,
+        [rates, circuits, start]: [Fallback; 3],
+    ) -> Result<Self> {
+        Ok(Self {
+            widths,
+            rates: settings.list(&RATE, rates)?,
+            circuits: settings.one(&CIRCUITS, circuits)?,
+            seed: settings.seed()?,
+            start: settings.one(&START, start)?,
+            physics: Physics::read(settings)?,
+        })
     }
 
-    pub fn units(&self) -> u64 {
-        self.cells * self.circuits.div_ceil(self.per_unit)
+    /// How many pairs of L and p there are.
+    pub fn points(&self) -> f64 {
+        (self.widths.len() * self.rates.len()) as f64
     }
 
-    /// A unit's cell, and its circuits there.
-    pub fn unit(&self, unit: u64) -> (usize, Range<u64>) {
-        let first = unit / self.cells * self.per_unit;
-        ((unit % self.cells) as usize, first..self.circuits.min(first + self.per_unit))
+    /// By L and then by p, the circuit whose [members](Brickwork::member) are drawn there. `depth` gives T from L.
+    pub fn templates(&self, depth: impl Fn(usize) -> usize) -> Vec<Brickwork> {
+        let (start, Physics { gates, layout, noise }) = (self.start, self.physics);
+        let template = |width: usize, rate: f64| {
+            let seed = self.seed.child(width as u64).child(rate.to_bits());
+            Brickwork { layout, gates, start, noise, ..Brickwork::new(seed, width, depth(width), rate) }
+        };
+        self.widths
+            .iter()
+            .flat_map(|&width| self.rates.iter().map(move |&rate| template(width, rate)))
+            .collect()
+    }
+
+    /// Parts of a curve's label, for [`super::curves::label`].
+    pub fn label_parts(&self, width: usize, rate: f64) -> [(bool, String); 2] {
+        [(self.rates.len() > 1, format!("p = {rate}")), (self.widths.len() > 1, format!("L = {width}"))]
     }
 }

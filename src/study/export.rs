@@ -1,33 +1,19 @@
 //! The circuits of an entropy study as a zip, to run elsewhere. The decode study reads what comes back.
 
-use super::{ensemble::Cell, entropy, parse};
+use super::entropy::Entropy;
 use crate::{
-    circuit::{Circuit, GateSet},
+    circuit::Brickwork,
     error::{Error, Result},
-    formats::{File, MOST_BYTES, archive, circuit_files, layout},
-    settings::{link, table::*},
+    formats::{File, MOST_BYTES, PlannedFile, archive, circuit_files, layout},
+    settings::link,
 };
-
-/// About the bytes of all of a circuit's files.
-fn bytes(circuit: &Circuit) -> f64 {
-    let per_gate = if circuit.gates == GateSet::Haar { 3.0 * 460.0 } else { 3.0 * 100.0 };
-    4_000.0
-        + per_gate * circuit.gate_count()
-        + 170.0 * circuit.expected_measurements()
-        + 80.0 * circuit.depth as f64
-}
 
 /// `text` is a settings string or a link, of the entropy study.
 pub fn ensemble(text: &str) -> Result<File> {
-    let (definition, settings) = parse(text)?;
-    if definition.name != entropy::DEFINITION.name {
-        return Err(Error::in_setting(
-            "study",
-            "study must be entropy: an export holds the circuits of that study.",
-        ));
-    }
-    let (cells, count) = (Cell::all(&settings, |_| settings.integer(&DEPTH)), settings.integer(&CIRCUITS));
-    let size: f64 = cells.iter().map(|cell| count as f64 * bytes(&cell.template)).sum();
+    let (Entropy { ensemble, depth, .. }, settings) = super::read(text)?;
+    let (templates, count) = (ensemble.templates(|_| depth), ensemble.circuits);
+    let files = templates.iter().flat_map(|&template| circuit_files("", template));
+    let size: f64 = files.map(|file| count as f64 * file.bytes).sum();
     // Half of what decode accepts, so that the archive can come back beside its shots.
     if size > MOST_BYTES / 2.0 {
         let (size, limit) = (size / 1e6, MOST_BYTES / 2e6);
@@ -37,13 +23,14 @@ pub fn ensemble(text: &str) -> Result<File> {
         return Err(Error::in_setting("circuits", message));
     }
     let digits = (count - 1).to_string().len();
-    let named = |cell: &Cell, index: usize| {
-        let circuit = cell.circuit(index as u64);
-        (format!("L{}_T{}_p{}_c{index:0digits$}", circuit.width, circuit.depth, circuit.rate), circuit)
+    let named = |template: &Brickwork, index: u64| {
+        let Brickwork { width, rate, .. } = template;
+        (format!("L{width}_T{depth}_p{rate}_c{index:0digits$}"), template.member(index))
     };
     let circuits: Vec<_> =
-        cells.iter().flat_map(|cell| (0..count).map(move |index| named(cell, index))).collect();
+        templates.iter().flat_map(|template| (0..count).map(move |index| named(template, index))).collect();
     let manifest = layout::manifest(&link::write(&settings.pairs()), &circuits);
-    let files = circuits.iter().flat_map(|(name, circuit)| circuit_files(name, circuit, &[]));
+    let files =
+        circuits.iter().flat_map(|(name, circuit)| circuit_files(name, *circuit)).map(PlannedFile::make);
     Ok(File::new("ensemble.zip", archive::pack(&mut [manifest].into_iter().chain(files))?))
 }

@@ -1,213 +1,208 @@
 //! The share of random circuits learned, against shots (Fig. 2d), with Eq. 2 and Eq. 12.
 
-pub mod grading;
-
 use super::{
-    Definition, Preset, Study,
-    complexity::{
-        SEARCH,
-        ladder::{Ladder, conditioned},
-    },
-    ensemble::{Cell, PHYSICS_FIELDS, Schedule},
-    teaching::{TEACHING_FIELDS, Teacher},
+    Cost, Preset, Study, TallyOf,
+    complexity::search::{Needs, SEARCH, ShotSearch, conditioned},
+    cost,
+    curves::{curve, groups, label},
+    decoding::Decoding,
+    ensemble::{Ensemble, Physics},
+    sweep::{Job, Sweep},
 };
 use crate::{
-    circuit::Circuit,
+    circuit::Brickwork,
     error::Result,
     formats::File,
-    limits::require_rows,
-    pace::{Pace, Pending},
-    plot::{Figure, Scale, Series, Style},
-    report::{Estimate, Report, Tally},
-    row,
-    settings::{Field, Setting, Settings, table::*},
+    pace::Pace,
+    plot::{Figure, Scale, Style},
+    report::{Column, Estimate, Report, bins},
+    settings::{Fallback, Settings, table::*},
     simulate::Purifier,
-};
-use grading::{REQUIRED_DECODER, curve_label, grade, required_teacher};
-
-const SHOT_COUNTS: Setting = Setting { words: &[], ..SHOTS };
-
-pub static DEFINITION: Definition = Definition {
-    name: "learnability",
-    question: "What share of random circuits can a decoder learn from a given number of shots?",
-    fields: &[
-        &[
-            Field::list(&WIDTH, "64"),
-            Field::one(&DEPTH, "10"),
-            Field::list(&RATE, "0.1,0.16,0.3,0.5"),
-            Field::one(&CIRCUITS, "300"),
-            Field::one(&SEED, "1"),
-            Field::one(&START, "product"),
-        ],
-        PHYSICS_FIELDS,
-        &[Field::one(&REQUIRED_DECODER, "parity"), Field::derived_list(&SHOT_COUNTS, default_shots)],
-        TEACHING_FIELDS,
-        &[Field::one(&SEARCH, "10000")],
-    ],
-    presets: &[
-        Preset { label: "Fig. 2d: learned share", settings: "circuits=1000" },
-        Preset {
-            label: "Fig. 2d with a small CNN",
-            settings: "L=8&T=3&p=0.1,0.3&circuits=30&decoder=cnn&shots=10,30,100,300&axis=known",
-        },
-        Preset {
-            label: "Fig. 2d, paper's size",
-            settings: "circuits=1000&decoder=cnn&shots=100,300,1000,3000,10000&window=cone&axis=known",
-        },
-    ],
-    takes_data: false,
-    plan,
-    figures,
+    table, tally,
 };
 
-fn default_shots(settings: &Settings) -> String {
-    if settings.word(&DECODER) == "parity" { "1,2,4,8,16,32,64,128,256" } else { "10,30,100,300,1000,3000" }
-        .into()
+pub struct Learnability {
+    ensemble: Ensemble,
+    depth: usize,
+    job: AtEachCount,
+    search: u64,
 }
 
-struct Learnability {
-    cells: Vec<Cell>,
+/// Decodes each circuit from each number of shots.
+#[derive(Clone)]
+pub struct AtEachCount {
+    decoding: Decoding,
     shot_counts: Vec<usize>,
-    schedule: Schedule,
-    /// Measures M(t_p) for Eq. 12, on circuits of its own. Its teacher serves the random circuits too.
-    ladder: Ladder,
-    seconds: f64,
 }
 
-fn plan(settings: &Settings, _: &[File]) -> Result<Box<dyn Study>> {
-    let teacher = required_teacher(settings.word(&DECODER), settings, "learnability")?;
-    let (depth, circuits) = (settings.integer(&DEPTH), settings.integer(&CIRCUITS) as u64);
-    let (cells, shot_counts) = (Cell::all(settings, |_| depth), settings.integers(&SHOT_COUNTS));
-    require_rows(cells.len() as f64 * depth.max(shot_counts.len()) as f64, "Lower T, or list fewer values.")?;
-    let (mut seconds, mut slowest, mut batch) = (0.0, 0.0_f64, 1);
-    for Cell { template } in &cells {
-        let mut each = Purifier::seconds(template);
-        for &shots in &shot_counts {
-            let size = teacher.size(template, 1, Some(shots));
-            each += teacher.seconds(template, size)?;
-            batch = batch.max(teacher.decoder.batch(size));
-        }
-        seconds += each * circuits as f64;
-        slowest = slowest.max(each);
-    }
-    let conditioned = conditioned(&cells, &Vec::from_iter(1..=depth));
-    let most_shots = shot_counts.iter().fold(1, |most, &shots| shots.max(most));
-    // The paper's 20 circuits for each t_p, or fewer where those would outweigh the study itself.
-    let per_time = (circuits / (2 * depth as u64)).clamp(2, 20);
-    let ladder = Ladder::new(
-        "needs".into(),
-        teacher,
-        conditioned,
-        per_time,
-        most_shots,
-        settings.integer(&SEARCH) as u64,
-    )?;
-    let schedule = Schedule::new(cells.len(), circuits, slowest, batch);
-    Ok(Box::new(Learnability { cells, shot_counts, schedule, seconds: seconds + ladder.seconds, ladder }))
-}
-
-impl Learnability {
-    async fn run_random_circuits(&self, unit: u64, pace: &Pace<'_>) -> Result<Tally> {
-        let (cell, indices) = self.schedule.unit(unit);
-        let circuits: Vec<Circuit> = indices.map(|index| self.cells[cell].circuit(index)).collect();
-        let (mut tally, mut purifier, depth) = (Tally::default(), Purifier::default(), circuits[0].depth);
-        let times = tally.counts_mut(&format!("{cell}/times"), depth + 1);
-        circuits
-            .iter()
-            .for_each(|circuit| times[purifier.purification(circuit).map_or(0, |found| found.time)] += 1);
-        for (index, &shots) in self.shot_counts.iter().enumerate() {
-            let grades =
-                grade(&self.ladder.teacher, &circuits, &[depth], Some(shots), &mut tally, pace).await?;
-            let learned = grades.iter().filter(|grade| grade[0]).count();
-            tally.counts_mut(&format!("{cell}/learned"), self.shot_counts.len())[index] = learned as u64;
-        }
-        Ok(tally)
-    }
-
-    /// Eq. 12: the share of circuits whose t_p has M(t_p) ≤ `shots`. `times` counts circuits by t_p.
-    fn predicted(&self, cell: usize, times: &[u64], shots: usize, tally: &Tally) -> Option<Estimate> {
-        let (circuits, depth) = (times.iter().sum(), times.len() - 1);
-        let (mut within_reach, mut variance) = (0, 0.0);
-        for (time, &count) in times.iter().enumerate().skip(1) {
-            let needs = self.ladder.needs(cell * depth + time - 1, tally)?;
-            if needs.found == 0 || needs.is_lower_limit() {
-                continue;
-            }
-            let spare = shots as f64 - needs.shots.value;
-            within_reach += if spare >= 0.0 { count } else { 0 };
-            // The chance that M(t_p) truly lies on the other side.
-            let doubt =
-                0.5 * libm::erfc(spare.abs() / needs.shots.error.max(1e-9) / std::f64::consts::SQRT_2);
-            variance += doubt * (1.0 - doubt) * (count as f64 / circuits as f64).powi(2);
-        }
-        let share = Estimate::share(within_reach, circuits);
-        Some(Estimate { error: (share.error.powi(2) + variance).sqrt(), ..share })
+tally! {
+    pub struct Counts {
+        /// The circuits by t_p, where 0 means still mixed.
+        times: Vec<u64>,
+        /// By number of shots.
+        learned: Vec<u64>,
     }
 }
 
-impl Study for Learnability {
-    fn units(&self) -> u64 {
-        self.schedule.units() + self.ladder.units()
+table! {
+    struct LearnabilityRow in "learnability" {
+        width as "L": usize,
+        rate as "p": f64,
+        shots: usize,
+        circuits: u64,
+        learned: Option<Estimate>,
+        purified: Option<Estimate>,
+        predicted: Option<Estimate>,
+    }
+}
+
+impl Job for AtEachCount {
+    type Tally = Counts;
+
+    fn cost(&self, template: &Brickwork) -> Cost {
+        let each = self.shot_counts.iter().map(|&shots| self.decoding.cost(template, 1, Some(shots)));
+        each.fold(cost::purification(template), Cost::and)
     }
 
-    fn seconds(&self) -> f64 {
-        self.seconds
+    fn batch(&self, template: &Brickwork) -> usize {
+        let size = self.decoding.size(template, 1, self.shot_counts.iter().copied().min());
+        self.decoding.batch(template, size, self.shot_counts.len())
     }
 
-    fn is_neural(&self) -> bool {
-        self.ladder.teacher.decoder.is_neural()
-    }
-
-    fn run_unit<'a>(&'a self, unit: u64, pace: &'a Pace) -> Pending<'a, Result<Tally>> {
-        match unit.checked_sub(self.schedule.units()) {
-            None => Box::pin(self.run_random_circuits(unit, pace)),
-            Some(unit) => Box::pin(self.ladder.run_unit(unit, pace)),
+    async fn run(&self, circuits: &[Brickwork], counts: &mut Counts, pace: &Pace<'_>) -> Result<()> {
+        let (times, mut purifier) = (bins(&mut counts.times, circuits[0].depth + 1), Purifier::default());
+        for circuit in circuits {
+            times[purifier.purification(circuit).map_or(0, |found| found.time)] += 1;
         }
-    }
-
-    fn report(&self, tally: &Tally, report: &mut Report) -> Result<()> {
-        for (cell, Cell { template }) in self.cells.iter().enumerate() {
-            let times = tally.counts(&format!("{cell}/times"));
-            let circuits: u64 = times.iter().sum();
-            for (&shots, &learned) in self.shot_counts.iter().zip(tally.counts(&format!("{cell}/learned"))) {
-                let mut row = row! { "L" => template.width, "p" => template.rate, "shots" => shots, "circuits" => circuits };
-                Estimate::write(Some(Estimate::share(learned, circuits)), &mut row, "learned");
-                Estimate::write(Some(Estimate::share(circuits - times[0], circuits)), &mut row, "purified");
-                Estimate::write(self.predicted(cell, times, shots, tally), &mut row, "predicted");
-                report.push("learnability", row);
-            }
+        for (count, &shots) in
+            bins(&mut counts.learned, self.shot_counts.len()).iter_mut().zip(&self.shot_counts)
+        {
+            *count += self
+                .decoding
+                .learns(circuits, Some(shots), pace)
+                .await?
+                .into_iter()
+                .map(u64::from)
+                .sum::<u64>();
         }
         Ok(())
     }
 }
 
-fn figures(report: &Report) -> Vec<Figure> {
-    let mut figure = Figure {
-        id: "learnability".into(),
-        title: "Share of circuits learned".into(),
-        caption: format!(
-            "Only a circuit that has purified can be learned, so each level line is a ceiling (Eq. 2). The dashed \
-             prediction (Eq. 12) takes a circuit as learned once it has the mean shots that its purification time \
-             needs, measured on other circuits.{}",
-            Teacher::caveat(&report.settings)
-        ),
-        x: Scale::log("shots per axis"),
-        y: Scale::linear("share of circuits").between(0.0, 1.0),
-        ..Figure::default()
-    };
-    let curves = [
-        ("learned", "learned", Style::Points),
-        ("predicted", "Eq. 12", Style::Dashed),
-        ("purified", "purified", Style::Line),
-    ];
-    for (colour, rows) in report.groups("learnability", &["p", "L"]).iter().enumerate() {
-        for (column, name, style) in curves {
-            let label = format!("{}, {name}", curve_label(report, rows[0], &["p", "L"]));
-            figure.series.push(Series::from_rows(label, colour, style, rows, "shots", column));
-        }
+/// Eq. 12: the share of circuits whose t_p has M(t_p) ≤ `shots`. `needs` is by t_p, from 1.
+fn predicted(times: &[u64], needs: &[Needs], shots: usize) -> Estimate {
+    let (circuits, mut within_reach, mut variance) = (times.iter().sum(), 0, 0.0);
+    for (&count, needs) in
+        times[1..].iter().zip(needs).filter(|(_, needs)| needs.found > 0 && !needs.is_lower_limit())
+    {
+        let spare = shots as f64 - needs.shots.value;
+        within_reach += if spare >= 0.0 { count } else { 0 };
+        // The chance that M(t_p) truly lies on the other side.
+        let doubt = 0.5 * libm::erfc(spare.abs() / needs.shots.error.max(1e-9) / std::f64::consts::SQRT_2);
+        variance += doubt * (1.0 - doubt) * (count as f64 / circuits as f64).powi(2);
     }
-    figure.series.retain(|series| !series.points.is_empty());
-    vec![figure]
+    let share = Estimate::share(within_reach, circuits);
+    Estimate { error: (share.error.powi(2) + variance).sqrt(), ..share }
+}
+
+impl Study for Learnability {
+    const NAME: &str = "learnability";
+    const QUESTION: &str = "What share of random circuits can a decoder learn from a given number of shots?";
+    const PRESETS: &[Preset] = &[
+        Preset { label: "Learned share (Fig. 2d)", settings: "circuits=1000" },
+        Preset {
+            label: "Learned share, a small CNN (Fig. 2d)",
+            settings: "L=8&T=3&p=0.1,0.3&circuits=30&decoder=cnn&shots=10,30,100,300&axis=known",
+        },
+        Preset {
+            label: "Learned share, paper's size (Fig. 2d)",
+            settings: "circuits=1000&decoder=cnn&shots=100,300,1000,3000,10000&window=cone&axis=known",
+        },
+    ];
+
+    /// The second sweep measures M(t_p) for Eq. 12, on circuits of its own.
+    type Work = (Sweep<AtEachCount>, Sweep<ShotSearch>);
+
+    fn read(settings: &mut Settings) -> Result<Self> {
+        let widths = Physics::read(settings)?.widths(settings, &WIDTH, "64".into())?;
+        let depth = settings.one(&DEPTH, "10")?;
+        let ensemble =
+            Ensemble::read(settings, widths, ["0.1,0.16,0.3,0.5", "300", "product"].map(Fallback::Fixed))?;
+        ensemble.physics.require_noiseless_clifford(Self::NAME)?;
+        let decoder = settings.one(&DECODER, "parity")?;
+        let shots = if decoder.is_neural() { "10,30,100,300,1000,3000" } else { "1,2,4,8,16,32,64,128,256" };
+        let shot_counts = settings.list(&SHOTS, Fallback::Derived(shots.into()))?;
+        let job =
+            AtEachCount { decoding: Decoding::read(settings, ensemble.physics.gates)?(decoder), shot_counts };
+        Ok(Self { ensemble, depth, job, search: settings.one(&SEARCH, "10000")? })
+    }
+
+    /// Each t_p has a template and a histogram, which take about as much as a row.
+    fn table_cells(&self) -> f64 {
+        self.ensemble.points() * ((self.job.shot_counts.len() + self.depth) * LearnabilityRow::WIDTH) as f64
+    }
+
+    fn plan(&self, _: &[File]) -> Result<Self::Work> {
+        let (templates, circuits) = (self.ensemble.templates(|_| self.depth), self.ensemble.circuits);
+        let most_shots = self.job.shot_counts.iter().fold(1, |most, &shots| shots.max(most));
+        // The paper's 20 circuits for each t_p, or fewer where those would outweigh the study itself.
+        let per_time = (circuits / (2 * self.depth as u64)).clamp(2, 20);
+        let search = ShotSearch::new(self.job.decoding, most_shots, self.search);
+        let needs = Sweep::new(search, conditioned(&templates, &Vec::from_iter(1..=self.depth)), per_time);
+        Ok((Sweep::new(self.job.clone(), templates, circuits), needs))
+    }
+
+    fn report(
+        &self,
+        (sweep, search): &Self::Work,
+        (counts, outcomes): &TallyOf<Self>,
+        report: &mut Report,
+    ) -> Result<()> {
+        for (index, Counts { times, learned }) in counts.iter() {
+            let (Brickwork { width, rate, .. }, circuits) = (sweep.templates[index], times.iter().sum());
+            let at_time = |time| Some(search.job.needs(outcomes.get(index * self.depth + time)?));
+            let needs: Option<Vec<Needs>> = (0..self.depth).map(at_time).collect();
+            for (&shots, &learned) in self.job.shot_counts.iter().zip(learned) {
+                let [learned, purified] =
+                    [learned, circuits - times[0]].map(|count| Some(Estimate::share(count, circuits)));
+                let predicted = needs.as_ref().map(|needs| predicted(times, needs, shots));
+                report.push(LearnabilityRow { width, rate, shots, circuits, learned, purified, predicted });
+            }
+        }
+        Ok(())
+    }
+
+    fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
+        let mut series = Vec::new();
+        for (colour, rows) in
+            groups(&report.rows::<LearnabilityRow>()?, |row| (row.width, row.rate)).iter().enumerate()
+        {
+            let label = label(&self.ensemble.label_parts(rows[0].width, rows[0].rate));
+            let mut add = |name: &str, style, y: fn(&LearnabilityRow) -> Option<Estimate>| {
+                series.push(curve(format!("{label}, {name}"), colour, style, rows, &|row| {
+                    (row.shots as f64, y(row))
+                }));
+            };
+            add("learned", Style::Points, |row| row.learned);
+            add("Eq. 12", Style::Dashed, |row| row.predicted);
+            add("purified", Style::Line, |row| row.purified);
+        }
+        series.retain(|series| !series.points.is_empty());
+        Ok(vec![Figure {
+            id: "learnability".into(),
+            title: "Share of circuits learned".into(),
+            caption: format!(
+                "Only a circuit that has purified can be learned, so each level line is a ceiling (Eq. 2). The dashed \
+                 prediction (Eq. 12) takes a circuit as learned once it has the mean shots that its purification time \
+                 needs, measured on other circuits.{}",
+                self.job.decoding.caveat()
+            ),
+            x: Scale::log("shots per axis"),
+            y: Scale::linear("share of circuits").between(0.0, 1.0),
+            series,
+            ..Figure::default()
+        }])
+    }
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

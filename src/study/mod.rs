@@ -1,10 +1,15 @@
 //! The studies, and the experiment that a settings string names.
 
 mod bounds;
+pub mod cost;
+pub mod curves;
+pub mod decoding;
 mod definition;
 pub mod ensemble;
+mod erased;
+mod experiment;
 pub mod export;
-pub mod teaching;
+pub mod sweep;
 
 pub mod circuit;
 pub mod collapse;
@@ -17,33 +22,81 @@ pub mod observables;
 pub mod state;
 pub mod transfer;
 
-pub use definition::{Definition, Preset, Study};
+pub use cost::Cost;
+pub use definition::{Preset, Study, TallyOf, Work};
+pub use erased::AnyTally;
+pub use experiment::{Experiment, read};
 
 use crate::{
     error::{Error, Result},
-    formats::File,
     plot::Figure,
-    report::{self, Report, Tally},
-    settings::{Settings, link, quoted},
+    report::{Report, Row},
+    row,
+    settings::{Fallback, Field, Settings, link, quoted},
 };
+use erased::AnyStudy;
 
-#[rustfmt::skip]
-pub static STUDIES: &[&Definition] = &[
-    &circuit::DEFINITION,
-    &entropy::DEFINITION,
-    &complexity::DEFINITION,
-    &learnability::DEFINITION,
-    &transfer::DEFINITION,
-    &critical::DEFINITION,
-    &observables::DEFINITION,
-    &decode::DEFINITION,
-    &collapse::DEFINITION,
-    &state::DEFINITION,
+pub static STUDIES: &[Definition] = &[
+    Definition::of::<circuit::Trajectories>(),
+    Definition::of::<entropy::Entropy>(),
+    Definition::of::<complexity::Complexity>(),
+    Definition::of::<learnability::Learnability>(),
+    Definition::of::<transfer::Transfer>(),
+    Definition::of::<critical::Critical>(),
+    Definition::of::<observables::Observables>(),
+    Definition::of::<decode::Decode>(),
+    Definition::of::<collapse::OwnTable>(),
+    Definition::of::<state::OwnState>(),
 ];
 
+/// A [`Study`] as hosts list it.
+pub struct Definition {
+    pub name: &'static str,
+    pub question: &'static str,
+    pub presets: &'static [Preset],
+    pub takes_data: bool,
+    read: fn(&mut Settings) -> Result<Box<dyn AnyStudy>>,
+}
+
 impl Definition {
+    const fn of<S: Study>() -> Self {
+        let (presets, takes_data) = (S::PRESETS, S::TAKES_DATA);
+        Self { name: S::NAME, question: S::QUESTION, presets, takes_data, read: erased::read::<S> }
+    }
+
+    fn read(&self, settings: &mut Settings) -> Result<Box<dyn AnyStudy>> {
+        let study = (self.read)(settings)?;
+        settings.require_all_read().map(|()| study)
+    }
+
+    /// Its settings, in the order of a link.
+    pub fn fields(&self) -> Vec<Field> {
+        let mut settings = Settings::new(self.name, Vec::new());
+        self.read(&mut settings).expect("a study accepts its own defaults");
+        settings.fields
+    }
+
+    /// What the page builds its controls from. A default is null where it depends on other settings.
+    pub fn describe(&self) -> Row {
+        let describe = |field: Field| {
+            let mut entry = serde_json::to_value(&field.setting).expect("a setting is plain data");
+            entry["range"] = field.setting.range().into();
+            entry["list"] = field.is_list.into();
+            entry["default"] =
+                if let Fallback::Fixed(text) = field.default { text.into() } else { Row::Null };
+            entry
+        };
+        row! {
+            "name" => self.name,
+            "question" => self.question,
+            "takesData" => self.takes_data,
+            "settings" => self.fields().into_iter().map(describe).collect::<Vec<_>>(),
+            "presets" => serde_json::to_value(self.presets).expect("a preset is plain data"),
+        }
+    }
+
     pub fn named(name: &str) -> Result<&'static Self> {
-        STUDIES.iter().copied().find(|study| study.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        STUDIES.iter().find(|study| study.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
             let names = STUDIES.iter().map(|study| study.name).collect::<Vec<_>>().join(", ");
             let given = if name.is_empty() {
                 "; it is missing".to_owned()
@@ -55,8 +108,8 @@ impl Definition {
     }
 }
 
-/// Reads a settings string or a whole link, and fills in the study's defaults.
-pub fn parse(text: &str) -> Result<(&'static Definition, Settings)> {
+/// The study that a settings string or a whole link names, and the settings that it gives, still unread.
+fn parse(text: &str) -> Result<(&'static Definition, Settings)> {
     let mut pairs = link::read(text)?;
     pairs.retain(|(name, _)| !link::is_for_page(name));
     let mut take =
@@ -70,74 +123,38 @@ pub fn parse(text: &str) -> Result<(&'static Definition, Settings)> {
         return Err(Error::in_setting("v", message));
     }
     let definition = Definition::named(&take("study").unwrap_or_default())?;
-    Ok((definition, Settings::new(definition.name, &definition.all_fields(), &pairs)?))
+    Ok((definition, Settings::new(definition.name, pairs)))
 }
 
 /// The figures of a fresh or a saved report.
 pub fn figures(report: &Report) -> Result<Vec<Figure>> {
-    let name = report.settings.get("study").and_then(|study| study.as_str()).unwrap_or("");
-    Ok((Definition::named(name)?.figures)(report))
+    let (definition, mut settings) = parse(&report.link)?;
+    definition.read(&mut settings)?.figures(report)
 }
 
-/// A study with its settings and data, ready to run.
-pub struct Experiment {
-    pub settings: Settings,
-    pub study: Box<dyn Study>,
-}
-
-impl Experiment {
-    pub fn new(text: &str, data: &[File]) -> Result<Self> {
-        let (definition, settings) = parse(text)?;
-        if !definition.takes_data && !data.is_empty() {
-            return Err(Error::refused(format!("The {} study reads no data files.", definition.name)));
-        }
-        Ok(Self { study: (definition.plan)(&settings, data)?, settings })
-    }
-
-    /// The text after `#` in this experiment's address.
-    pub fn link(&self) -> String {
-        link::write(&self.settings.pairs())
-    }
-
-    /// `complete` says that the tally holds every unit.
-    pub fn report(&self, tally: &Tally, complete: bool) -> Result<Report> {
-        let mut report = Report {
-            format: report::FORMAT,
-            engine: report::ENGINE.to_owned(),
-            link: self.link(),
-            settings: self.settings.to_json(),
-            complete,
-            notes: tally.notes().cloned().collect(),
-            tables: Default::default(),
-        };
-        self.study.report(tally, &mut report)?;
-        Ok(report)
-    }
-}
-
-/// Runs every unit on this thread.
 #[cfg(all(test, not(target_arch = "wasm32")))]
-pub(crate) fn run_for_test(text: &str, data: &[File]) -> Result<Report> {
-    let experiment = Experiment::new(text, data)?;
-    let mut tally = Tally::default();
-    for unit in 0..experiment.study.units() {
-        tally.merge(pollster::block_on(experiment.study.run_unit(unit, &crate::pace::Pace::unattended()))?);
-    }
-    experiment.report(&tally, true)
+pub(crate) fn run_for_test(text: &str, data: &[crate::formats::File]) -> Result<Report> {
+    let experiment = Experiment::new(text, data, crate::limits::Memory::DEFAULT)?;
+    pollster::block_on(experiment.run(&crate::pace::Pace::unattended()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::limits::Memory;
+
+    fn plan(text: &str) -> Result<Experiment> {
+        Experiment::new(text, &[], Memory::DEFAULT)
+    }
 
     #[test]
     fn every_preset_is_a_valid_experiment_whose_link_reads_back() {
         for study in STUDIES.iter().filter(|study| !study.takes_data) {
             for settings in study.presets.iter().map(|preset| preset.settings).chain([""]) {
                 let text = format!("study={}&{settings}", study.name);
-                let experiment =
-                    Experiment::new(&text, &[]).unwrap_or_else(|error| panic!("{text}: {error}"));
-                assert_eq!(parse(&experiment.link()).unwrap().1, experiment.settings);
+                let experiment = plan(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
+                assert_eq!(plan(&experiment.link()).unwrap().link(), experiment.link());
+                assert_eq!(experiment.settings.fields.len(), study.fields().len(), "{text}");
             }
         }
     }
@@ -145,7 +162,7 @@ mod tests {
     #[test]
     fn a_refusal_names_the_setting_and_its_range() {
         for (settings, expected) in [
-            ("L=7", "L must be an even number from 2 to 4096, not “7”."),
+            ("L=7", "L must be an even number on a ring, not 7."),
             ("p=0.1,nan", "p must be a number from 0 to 1, not “nan”."),
             ("T=3,4", "T must be one value here, a whole number from 1 to 16384"),
             ("shots=lots", "shots must be a whole number from 1 to 10000000 or auto"),
@@ -155,7 +172,7 @@ mod tests {
             ("v=2", "v must be 1"),
             ("L=1024&T=4096&decoder=parity", "GB of memory"),
         ] {
-            let error = Experiment::new(&format!("study=entropy&{settings}"), &[]).err().unwrap();
+            let error = plan(&format!("study=entropy&{settings}")).err().unwrap();
             assert!(error.message.contains(expected), "{settings}: {error}");
         }
     }
@@ -163,10 +180,10 @@ mod tests {
     #[test]
     fn large_settings_are_allowed_singly() {
         for study in ["entropy", "circuit"] {
-            for settings in ["L=1024", "T=4096", "shots=1e6"] {
-                Experiment::new(&format!("study={study}&{settings}"), &[]).unwrap();
+            for settings in ["L=1024", "T=4096", "shots=1e6", "gates=haar&L=22&decoder=none"] {
+                plan(&format!("study={study}&{settings}")).unwrap();
             }
         }
-        Experiment::new("study=entropy&circuits=100000000", &[]).unwrap();
+        plan("study=entropy&circuits=100000000").unwrap();
     }
 }

@@ -4,19 +4,21 @@
 mod evaluation;
 mod figures;
 pub mod probe;
+mod tables;
 
-use super::{Definition, Preset, Study, teaching::device_choice};
+use super::{Cost, Preset, Study, TallyOf, Work};
 use crate::{
     circuit::Seed,
     error::{Error, Result},
     formats::File,
     learn::{
         DeviceChoice,
-        branching::{Design, Head, MOST_KERNELS, MOST_PATHS, Schedule, Source},
+        branching::{Design, Head, KernelRow, KernelSource, MOST_KERNELS, MOST_PATHS, Schedule},
     },
-    pace::{Pace, Pending},
-    report::{Report, Row, Tally},
-    settings::{Field, Setting, Settings, link, table::*},
+    pace::Pace,
+    plot::Figure,
+    report::{Column, Indexed, Report},
+    settings::{Fallback, Setting, Settings, link, table::DEVICE},
     two_qubit::Family,
 };
 
@@ -25,26 +27,33 @@ const MOST_NETWORKS: usize = 128;
 
 /// The shots per expectation value at which each network is scored again.
 const SHOT_COUNTS: [u64; 6] = [10, 100, 1_000, 10_000, 100_000, 1_000_000];
+/// Enough dots to show where the errors fall.
+const LISTED_ERRORS: usize = 400;
+const MARGIN_BINS: usize = 20;
 
-const FAMILY: Setting = Setting::choice(
+const FAMILY: Setting<Family> = Setting::choice(
     "family",
     "States",
-    &[("werner", "Werner"), ("g1", "GI-Werner"), ("g2", "GII-Werner"), ("general", "General")],
+    &[
+        (Family::Werner.name(), "Werner", Family::Werner),
+        (Family::G1.name(), "GI-Werner", Family::G1),
+        (Family::G2.name(), "GII-Werner", Family::G2),
+        (Family::General.name(), "General", Family::General),
+    ],
     "One or more families to classify. The Werner families have one, two and three parameters; general states \
      have fifteen.",
 );
 
-const PATHS: Setting = Setting::integer(
+const PATHS: Setting<usize> = Setting::integer(
     "paths",
     "Paths m",
     1,
     MOST_PATHS as u64,
     "The number of convolutional paths. With one kernel in each layer, each path measures one observable. \
      Automatic means just enough for each family and structure.",
-)
-.or_auto();
+);
 
-const KERNELS: Setting = Setting::integer(
+const KERNELS: Setting<usize> = Setting::integer(
     "kernels",
     "Kernels per layer",
     1,
@@ -52,53 +61,89 @@ const KERNELS: Setting = Setting::integer(
     "A path measures every product of a kernel from each of its two layers. Of two or more, one is the identity.",
 );
 
-const SECOND_KERNELS: Setting = Setting::integer(
+const SECOND_KERNELS: Setting<usize> = Setting::integer(
     "kernels2",
     "Kernels in the second layer",
     1,
     MOST_KERNELS as u64,
     "For layers of different sizes. Automatic means as many as in the first.",
-)
-.or_auto();
+);
 
-const SOURCE: Setting = Setting::choice(
+const SOURCE: Setting<KernelSource> = Setting::choice(
     "observables",
     "Observables",
-    &[("learned", "Learned"), ("pauli", "Pauli"), ("random", "Random")],
+    &[
+        (KernelSource::Learned.name(), "Learned", KernelSource::Learned),
+        (KernelSource::Pauli.name(), "Pauli", KernelSource::Pauli),
+        (KernelSource::Random.name(), "Random", KernelSource::Random),
+    ],
     "Kernels that train with the head, or fixed ones to compare with: Pauli operators (ZZ, XX, YY, the other \
      correlations, then each qubit alone) or random Hermitian matrices.",
 );
 
-const HEAD: Setting = Setting::choice(
+const HEAD: Setting<Head> = Setting::choice(
     "head",
     "Head",
-    &[("square", "Squares"), ("paper", "The paper's")],
+    &[(Head::Square.name(), "Squares", Head::Square), (Head::Paper.name(), "The paper's", Head::Paper)],
     "The dense layers that turn expectation values into a verdict: two whose units square their input, or the \
      paper's three or five, with ReLU units.",
 );
 
-const EFFORT: Setting = Setting::choice(
+const FULL_EFFORT: Setting<bool> = Setting::choice(
     "effort",
     "Effort",
-    &[("quick", "Quick"), ("full", "Full")],
+    &[("quick", "Quick", false), ("full", "Full", true)],
     "Full trains three to five times as long, and is scored on more states.",
 );
 
-pub static DEFINITION: Definition = Definition {
-    name: "observables",
-    question: "How few observables tell whether two qubits are entangled, and can a network find them?",
-    fields: &[&[
-        Field::list(&FAMILY, "g2"),
-        Field::list(&KERNELS, "1"),
-        Field::one(&SECOND_KERNELS, "auto"),
-        Field::derived_list(&PATHS, default_paths),
-        Field::list(&SOURCE, "learned"),
-        Field::one(&HEAD, "square"),
-        Field::one(&EFFORT, "quick"),
-        Field::one(&SEED, "1"),
-        Field::one(&DEVICE, "auto"),
-    ]],
-    presets: &[
+/// The fewest paths that can tell every state's label.
+fn enough_paths(family: Family, kernels: [usize; 2]) -> usize {
+    match family {
+        Family::General => [15, 9, 3, 1][kernels[0].min(kernels[1]) - 1],
+        Family::G2 if kernels[0] == 1 && kernels[1] == 1 => 2,
+        _ => 1,
+    }
+}
+
+/// One unit of work.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "neural"), expect(dead_code))]
+struct Candidate {
+    design: Design,
+    schedule: Schedule,
+    /// The settings string that trains this network alone.
+    link: String,
+}
+
+#[derive(Clone)]
+#[cfg_attr(not(feature = "neural"), expect(dead_code))]
+pub struct Observables {
+    candidates: Vec<Candidate>,
+    lists_paths: bool,
+    /// The fresh states that each network is scored on.
+    test_states: usize,
+    /// How many of them are judged again from finite shots.
+    shot_states: usize,
+    seed: Seed,
+    device: DeviceChoice,
+}
+
+fn link_alone(settings: &Settings, design: &Design) -> String {
+    let (mut own, mut pairs) = (Default::default(), settings.pairs());
+    Design::write(Some(design), &mut own, "");
+    for (name, value) in &mut pairs {
+        if let Some(single) = own.get(name.as_str()) {
+            *value = single.as_str().map_or_else(|| single.to_string(), str::to_owned);
+        }
+    }
+    link::write(&pairs)
+}
+
+impl Study for Observables {
+    const NAME: &str = "observables";
+    const QUESTION: &str =
+        "How few observables tell whether two qubits are entangled, and can a network find them?";
+    const PRESETS: &[Preset] = &[
         Preset { label: "Fig. 4a: accuracy against m", settings: "family=werner,g1,g2&paths=1,2,3,4" },
         Preset { label: "Fig. 4b: Werner", settings: "family=werner" },
         Preset { label: "Fig. 4c: GI-Werner", settings: "family=g1" },
@@ -112,171 +157,139 @@ pub static DEFINITION: Definition = Definition {
             label: "Learned, Pauli or random",
             settings: "paths=1,2,3,4&observables=learned,pauli,random",
         },
-    ],
-    takes_data: false,
-    plan,
-    figures: figures::figures,
-};
+    ];
 
-/// The fewest paths that can tell every state's label.
-fn enough_paths(family: Family, kernels: [usize; 2]) -> usize {
-    match family {
-        Family::General => [15, 9, 3, 1][kernels[0].min(kernels[1]) - 1],
-        Family::G2 if kernels[0] == 1 && kernels[1] == 1 => 2,
-        _ => 1,
-    }
-}
+    type Work = Self;
 
-/// Each family with each pair of layer sizes.
-fn cases(settings: &Settings) -> Vec<(Family, [usize; 2])> {
-    let second = settings.number(&SECOND_KERNELS).map(|count| count as usize);
-    let mut cases = Vec::new();
-    for family in settings.words(&FAMILY).into_iter().filter_map(Family::named) {
-        let firsts = settings.integers(&KERNELS).into_iter();
-        cases.extend(firsts.map(|first| (family, [first, second.unwrap_or(first)])));
-    }
-    cases
-}
-
-fn default_paths(settings: &Settings) -> String {
-    match cases(settings)[..] {
-        [(family, kernels)] => enough_paths(family, kernels).to_string(),
-        _ => "auto".to_owned(),
-    }
-}
-
-/// One unit of work.
-#[cfg_attr(not(feature = "neural"), expect(dead_code))]
-struct Candidate {
-    design: Design,
-    schedule: Schedule,
-    /// The settings string that trains this network alone.
-    link: String,
-}
-
-#[cfg_attr(not(feature = "neural"), expect(dead_code))]
-struct Observables {
-    candidates: Vec<Candidate>,
-    /// The fresh states that each network is scored on.
-    test_states: usize,
-    /// How many of them are judged again from finite shots.
-    shot_states: usize,
-    seed: Seed,
-    device: DeviceChoice,
-}
-
-fn plan(settings: &Settings, _: &[File]) -> Result<Box<dyn Study>> {
-    let full = settings.word(&EFFORT) == "full";
-    let head = Head::named(settings.word(&HEAD)).expect("every word is a head");
-    let mut candidates = Vec::new();
-    for (family, kernels) in cases(settings) {
-        let mut counts = settings.integers(&PATHS);
-        let enough = enough_paths(family, kernels);
-        if !settings.words(&PATHS).is_empty() && !counts.contains(&enough) {
-            counts.insert(counts.partition_point(|&count| count < enough), enough);
+    fn read(settings: &mut Settings) -> Result<Self> {
+        let (families, firsts) = (settings.list(&FAMILY, "g2")?, settings.list(&KERNELS, "1")?);
+        let (second, mut cases) = (settings.optional(&SECOND_KERNELS, "auto")?, Vec::new());
+        for family in families {
+            cases.extend(firsts.iter().map(|&first| (family, [first, second.unwrap_or(first)])));
         }
-        for source in settings.words(&SOURCE).into_iter().filter_map(Source::named) {
-            for &paths in &counts {
-                let design = Design { family, paths, kernels, source, head };
-                design.check()?;
-                let (schedule, link) = (Schedule::new(&design, full), link_alone(settings, &design));
-                candidates.push(Candidate { design, schedule, link });
+        let default = match cases[..] {
+            [(family, kernels)] => enough_paths(family, kernels).to_string(),
+            _ => "auto".to_owned(),
+        };
+        let listed = settings.optional_list(&PATHS, Fallback::Derived(default))?;
+        let (sources, head) = (settings.list(&SOURCE, "learned")?, settings.one(&HEAD, "square")?);
+        let full = settings.one(&FULL_EFFORT, "quick")?;
+        let (seed, device) = (settings.seed()?, settings.one(&DEVICE, "auto")?);
+
+        let mut candidates = Vec::new();
+        for (family, kernels) in cases {
+            let mut counts: Vec<usize> = listed.iter().flatten().copied().collect();
+            let enough = enough_paths(family, kernels);
+            if listed.contains(&None) && !counts.contains(&enough) {
+                counts.insert(counts.partition_point(|&count| count < enough), enough);
+            }
+            for &source in &sources {
+                for &paths in &counts {
+                    let design = Design { family, paths, kernels, source, head };
+                    design.check()?;
+                    let (schedule, link) = (Schedule::new(&design, full), link_alone(settings, &design));
+                    candidates.push(Candidate { design, schedule, link });
+                }
             }
         }
-    }
-    if candidates.len() > MOST_NETWORKS {
         let count = candidates.len();
-        let message =
-            format!("This would train {count} networks; the limit is {MOST_NETWORKS}. List fewer values.");
-        return Err(Error::in_setting("paths", message));
-    }
-    let (test_states, shot_states) = if full { (400_000, 20_000) } else { (100_000, 5_000) };
-    let (seed, device) = (settings.seed(), device_choice(settings));
-    Ok(Box::new(Observables { candidates, test_states, shot_states, seed, device }))
-}
-
-fn link_alone(settings: &Settings, design: &Design) -> String {
-    let (own, mut pairs) = (design.row(), settings.pairs());
-    for (name, value) in &mut pairs {
-        if let Some(single) = own.get(name.as_str()) {
-            *value = single.as_str().map_or_else(|| single.to_string(), str::to_owned);
+        if count > MOST_NETWORKS {
+            let message = format!(
+                "This would train {count} networks; the limit is {MOST_NETWORKS}. List fewer values."
+            );
+            return Err(Error::in_setting("paths", message));
         }
+        let (test_states, shot_states) = if full { (400_000, 20_000) } else { (100_000, 5_000) };
+        Ok(Self { candidates, lists_paths: listed.len() > 1, test_states, shot_states, seed, device })
     }
-    link::write(&pairs)
+
+    fn table_cells(&self) -> f64 {
+        // No row is wider than a kernel's, and four weights take less room than a cell.
+        let rows =
+            |design: &Design| 2 * design.observables() + LISTED_ERRORS + MARGIN_BINS + SHOT_COUNTS.len() + 2;
+        let cells = |Candidate { design, .. }: &Candidate| {
+            rows(design) * KernelRow::WIDTH + design.multiplications() / 4
+        };
+        self.candidates.iter().map(cells).sum::<usize>() as f64
+    }
+
+    fn plan(&self, _: &[File]) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn report(&self, _: &Self, tally: &TallyOf<Self>, report: &mut Report) -> Result<()> {
+        for (table, rows) in tally.iter().flat_map(|(_, found)| found).flat_map(|found| &found.tables) {
+            rows.iter().for_each(|row| report.push_to(table, row.clone()));
+        }
+        Ok(())
+    }
+
+    fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
+        figures::figures(report, self.lists_paths)
+    }
 }
 
-impl Study for Observables {
+impl Work for Observables {
+    /// Each network's finished rows. Nothing is summed, so the page's first bundle needs no networks to report.
+    type Tally = Indexed<Option<Report>>;
+
     fn units(&self) -> u64 {
         self.candidates.len() as u64
     }
 
-    fn seconds(&self) -> f64 {
-        let seconds = |Candidate { design, schedule, .. }: &Candidate| {
+    fn cost(&self) -> Cost {
+        let cost = |Candidate { design, schedule, .. }: &Candidate| {
             let estimates = self.shot_states * SHOT_COUNTS.len() * design.observables();
             let scoring = self.test_states as f64 * (design.seconds_per_verdict() + 0.8e-6);
-            schedule.seconds(design) + scoring + 0.2e-6 * estimates as f64
+            let seconds = schedule.seconds(design) + scoring + 0.2e-6 * estimates as f64;
+            let unit_bytes = schedule.bytes(design) + 64.0 * self.test_states as f64;
+            Cost {
+                seconds,
+                unit_bytes,
+                shared_bytes: 0.0,
+                remedy: (None, "Lower paths or kernels."),
+                is_neural: true,
+            }
         };
-        self.candidates.iter().map(seconds).sum()
-    }
-
-    fn is_neural(&self) -> bool {
-        true
+        self.candidates.iter().map(cost).sum()
     }
 
     #[cfg(feature = "neural")]
-    fn run_unit<'a>(&'a self, unit: u64, pace: &'a Pace) -> Pending<'a, Result<Tally>> {
+    async fn run_unit(&self, unit: u64, pace: &Pace<'_>) -> Result<Self::Tally> {
         use crate::learn::{
             branching::train,
             neural::training::{Processor, Trainer},
         };
-        Box::pin(async move {
-            let candidate @ &Candidate { design, schedule, .. } = &self.candidates[unit as usize];
-            let work = design.multiplications() * schedule.batch;
-            let processor = Processor::open(self.device, work as f64).await?;
-            // Named after the design, so that a network is the same whatever else the settings list.
-            let seed = self.seed.named(&design.name());
-            let network = train(design, schedule, seed, Trainer { processor: &processor, pace }).await?;
-            let mut tally = Tally::default();
-            tally.note(processor.note());
-            tally.set_record(&unit.to_string(), &self.evaluate(candidate, network, pace).await?);
-            Ok(tally)
-        })
+        let candidate @ &Candidate { design, schedule, .. } = &self.candidates[unit as usize];
+        let work = design.multiplications() * schedule.batch;
+        let processor = Processor::open(self.device, work as f64).await?;
+        // Named after the design, so that a network is the same whatever else the settings list.
+        let seed = self.seed.named(&design.name());
+        let network = train(design, schedule, seed, Trainer { processor: &processor, pace }).await?;
+        pace.note(processor.note());
+        Ok(Indexed::one(unit as usize, Some(self.evaluate(candidate, network, pace).await?)))
     }
 
     #[cfg(not(feature = "neural"))]
-    fn run_unit<'a>(&'a self, _: u64, _: &'a Pace) -> Pending<'a, Result<Tally>> {
-        Box::pin(async { Err(Error::failed("This build of entlab has no networks.")) })
-    }
-
-    fn report(&self, tally: &Tally, report: &mut Report) -> Result<()> {
-        for tables in (0..self.units()).filter_map(|unit| tally.record::<Row>(&unit.to_string())) {
-            for (table, rows) in tables.as_object().into_iter().flatten() {
-                rows.as_array().into_iter().flatten().for_each(|row| report.push(table, row.clone()));
-            }
-        }
-        Ok(())
+    async fn run_unit(&self, _: u64, _: &Pace<'_>) -> Result<Self::Tally> {
+        Err(Error::failed("This build of entlab has no networks."))
     }
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
-    use crate::study::Experiment;
+    use super::*;
 
-    #[test]
-    fn the_default_paths_are_the_papers() {
-        for (settings, expected) in
-            [("family=g1", 1), ("", 2), ("family=general", 15), ("family=general&kernels=2", 9)]
-        {
-            let experiment = Experiment::new(&format!("study=observables&{settings}"), &[]).unwrap();
-            assert_eq!(experiment.settings.integer(&super::PATHS), expected);
-        }
+    fn designs(settings: &str) -> Result<Vec<Design>> {
+        let (study, _) = crate::study::read::<Observables>(&format!("study=observables&{settings}"))?;
+        Ok(study.candidates.iter().map(|candidate| candidate.design).collect())
     }
 
     #[test]
-    fn each_listed_structure_gets_its_own_paths() {
-        let experiment = Experiment::new("study=observables&family=general&kernels=4,2,1", &[]).unwrap();
-        assert!(experiment.link().contains("paths=auto"));
-        assert_eq!(experiment.study.units(), 3);
+    fn each_structure_gets_the_papers_paths_by_default() {
+        let paths = |settings| Vec::from_iter(designs(settings).unwrap().iter().map(|design| design.paths));
+        assert_eq!(["family=g1", "", "family=general"].map(paths), [[1], [2], [15]]);
+        assert_eq!(paths("family=general&kernels=4,2,1"), [1, 9, 15]);
     }
 
     #[test]
@@ -288,7 +301,7 @@ mod tests {
                 "144 networks",
             ),
         ] {
-            let error = Experiment::new(&format!("study=observables&{settings}"), &[]).err().unwrap();
+            let error = designs(settings).unwrap_err();
             assert!(error.message.contains(expected), "{error}");
         }
     }
@@ -296,7 +309,7 @@ mod tests {
     #[cfg(feature = "neural")]
     #[test]
     fn one_learned_observable_classifies_g1_states_and_its_model_gives_verdicts() {
-        use crate::{learn::branching::Model, study::run_for_test, two_qubit::Family};
+        use crate::{learn::branching::Model, study::run_for_test};
         let report = run_for_test("study=observables&family=g1&device=cpu", &[]).unwrap();
         assert!(report.table("score")[0]["accuracy"].as_f64().unwrap() > 0.99);
         for error in report.table("errors") {

@@ -1,110 +1,65 @@
 //! A decoder trained on a narrow circuit, and tested on the wide one around it (Fig. 4).
 
 use super::{
-    Definition, Preset, Study,
-    ensemble::{Cell, PHYSICS_FIELDS, Schedule},
-    learnability::grading::{REQUIRED_DECODER, curve_label, grade, required_teacher},
-    teaching::{HELD_OUT_SHOTS, Lesson, TEACHING_FIELDS, Teacher},
+    Cost, Preset, Study, TallyOf, cost,
+    curves::{curve, groups, label},
+    decoding::{Decoding, HELD_OUT_SHOTS, Trial},
+    ensemble::{Ensemble, Physics},
+    sweep::{Job, Sweep},
 };
 use crate::{
-    circuit::{Circuit, Place},
+    circuit::{Axis, Brickwork, Place},
     error::{Error, Result},
     formats::File,
-    limits::require_rows,
-    pace::{Pace, Pending},
-    plot::{Figure, Guide, Scale, Series, Style},
-    report::{Estimate, Report, Row, Tally},
-    row,
-    settings::{Field, Setting, Settings, table::*},
-    shots::{Axis, Records, Shots},
+    pace::Pace,
+    plot::{Figure, Guide, Scale, Style},
+    report::{Column, Estimate, Report, bins},
+    settings::{Fallback, Setting, Settings, table::*},
+    shots::{Records, Shots},
     simulate::{self, Batch},
+    table, tally,
 };
 use std::sync::Arc;
 
-const NARROW_WIDTHS: Setting = Setting {
+const NARROW_WIDTHS: Setting<usize> = Setting {
     name: "LB",
     label: "Training widths",
     help: "The widths of the narrow circuits, which share the wide one's gates and measured places.",
     ..WIDTH
 };
 
-pub static DEFINITION: Definition = Definition {
-    name: "transfer",
-    question: "Can a decoder trained on a narrow circuit read the wide circuit around it?",
-    fields: &[
-        &[
-            Field::list(&WIDTH, "32"),
-            Field::one(&DEPTH, "10"),
-            Field::list(&RATE, "0.1,0.2,0.3"),
-            Field::derived_list(&NARROW_WIDTHS, default_widths),
-            Field::one(&CIRCUITS, "200"),
-            Field::one(&SEED, "1"),
-            Field::one(&START, "product"),
-        ],
-        PHYSICS_FIELDS,
-        &[Field::one(&REQUIRED_DECODER, "parity"), Field::one(&SHOTS, "auto")],
-        TEACHING_FIELDS,
-    ],
-    presets: &[
-        Preset { label: "Fig. 4: narrow to wide", settings: "L=64&circuits=500" },
-        Preset {
-            label: "Fig. 4 with a small CNN",
-            settings: "L=12&T=3&p=0.3&LB=4,6,8,10&circuits=20&decoder=cnn&shots=400&axis=known",
-        },
-        Preset {
-            label: "Fig. 4, paper's size",
-            settings: "L=32,64&LB=4,8,12,16,20&circuits=200&decoder=cnn&shots=5000&axis=known",
-        },
-    ],
-    takes_data: false,
-    plan,
-    figures,
-};
-
-fn narrowest(settings: &Settings) -> usize {
-    settings.integers(&WIDTH).into_iter().min().unwrap_or(0)
+pub struct Transfer {
+    ensemble: Ensemble,
+    depth: usize,
+    job: AtEachWidth,
 }
 
-/// At most twelve even steps, to a little past 2T.
-fn default_widths(settings: &Settings) -> String {
-    let widest = narrowest(settings).min(2 * settings.integer(&DEPTH) + 4);
-    let step = 2 * widest.div_ceil(24);
-    (step..=widest).step_by(step).map(|width| width.to_string()).collect::<Vec<_>>().join(",")
-}
-
-struct Transfer {
-    cells: Vec<Cell>,
-    widths: Vec<usize>,
-    schedule: Schedule,
-    teacher: Teacher,
+#[derive(Clone)]
+pub struct AtEachWidth {
+    decoding: Decoding,
     shots: Option<usize>,
-    seconds: f64,
+    widths: Vec<usize>,
 }
 
-fn plan(settings: &Settings, _: &[File]) -> Result<Box<dyn Study>> {
-    let teacher = required_teacher(settings.word(&DECODER), settings, "transfer")?;
-    let (depth, circuits) = (settings.integer(&DEPTH), settings.integer(&CIRCUITS) as u64);
-    let (cells, widths) = (Cell::all(settings, |_| depth), settings.integers(&NARROW_WIDTHS));
-    if let Some(width) = widths.iter().find(|&&width| width > narrowest(settings)) {
-        let message = format!("LB must be at most L, which is {}, not {width}.", narrowest(settings));
-        return Err(Error::in_setting(NARROW_WIDTHS.name, message));
+tally! {
+    pub struct Counts {
+        circuits: u64,
+        /// From their own shots.
+        learned: u64,
+        /// Of those, by training width.
+        transferred: Vec<u64>,
     }
-    require_rows((cells.len() * widths.len()) as f64, "List fewer values of L, p and LB.")?;
-    let shots = settings.number(&SHOTS).map(|shots| shots as usize);
-    let (mut seconds, mut slowest, mut batch) = (0.0, 0.0_f64, 1);
-    for Cell { template } in &cells {
-        let size = teacher.size(template, 1, shots);
-        let mut each = teacher.seconds(template, size)?;
-        for narrow in widths.iter().map(|&width| Circuit { width, ..*template }) {
-            // Only the circuits that were learned go on: about half.
-            each += 0.5 * teacher.seconds(&narrow, teacher.size(&narrow, 1, shots))?;
-        }
-        batch = batch.max(teacher.decoder.batch(size));
-        seconds += each * circuits as f64;
-        slowest = slowest.max(each);
+}
+
+table! {
+    struct TransferRow in "transfer" {
+        width as "L": usize,
+        rate as "p": f64,
+        narrow as "LB": usize,
+        ratio: Option<Estimate>,
+        circuits: u64,
+        learned: u64,
     }
-    let schedule = Schedule::new(cells.len(), circuits, slowest, batch);
-    Ok(Box::new(Transfer { cells, widths, schedule, teacher, shots, seconds }))
 }
 
 /// Shots of a wide circuit, cut down to the places that a narrow one measures too.
@@ -118,77 +73,123 @@ fn cut_to(places: &Arc<[Place]>, wide: &Shots) -> Shots {
 }
 
 /// Fresh shots, since a circuit was chosen for its score on the earlier ones.
-fn test_shots(wide: &Circuit) -> Vec<Shots> {
+fn test_shots(wide: &Brickwork) -> Vec<Shots> {
     let batches = Axis::ALL.map(|axis| Batch::new(axis, HELD_OUT_SHOTS));
     let sets = simulate::sample(wide, &batches, &mut wide.seed.named("transfer").generator());
     sets.into_iter().map(|set| set.shots).collect()
 }
 
-impl Transfer {
-    /// Trains on the narrow circuit's shots, and is examined on the wide one's.
-    fn lesson(&self, wide: &Circuit, width: usize, test: &[Shots]) -> Option<Lesson> {
-        let mut lesson = self.teacher.lesson(&Circuit { width, ..*wide }, vec![wide.depth], self.shots)?;
-        for (held_out, query) in lesson.held_out.iter_mut().zip(&mut lesson.task.queries) {
+impl AtEachWidth {
+    /// Trains on the narrow circuit's shots, and is scored on the wide one's.
+    fn trial(&self, wide: &Brickwork, width: usize, test: &[Shots]) -> Option<Trial> {
+        let mut trial = self.decoding.trial(&Brickwork { width, ..*wide }, vec![wide.depth], self.shots)?;
+        for (held_out, query) in trial.held_out.iter_mut().zip(&mut trial.task.queries) {
             *held_out = cut_to(query.places(), &test[held_out.axis as usize]);
             query.clone_from(&held_out.records);
         }
-        Some(lesson)
+        Some(trial)
+    }
+
+    fn trained_at_once(&self, template: &Brickwork) -> usize {
+        self.decoding.decoder.batch(self.decoding.size(template, 1, self.shots))
+    }
+}
+
+impl Job for AtEachWidth {
+    type Tally = Counts;
+
+    fn cost(&self, template: &Brickwork) -> Cost {
+        let at = |width| self.decoding.cost(&Brickwork { width, ..*template }, 1, self.shots);
+        let tests =
+            cost::record_bytes(template, 3.0 * HELD_OUT_SHOTS as f64) * self.trained_at_once(template) as f64;
+        // Only the circuits that were learned go on: about half.
+        self.widths
+            .iter()
+            .map(|&width| at(width).times(0.5))
+            .fold(at(template.width), Cost::and)
+            .holding(tests)
+    }
+
+    fn batch(&self, template: &Brickwork) -> usize {
+        self.decoding.batch(template, self.decoding.size(template, 1, self.shots), 1 + self.widths.len() / 4)
+    }
+
+    async fn run(&self, circuits: &[Brickwork], counts: &mut Counts, pace: &Pace<'_>) -> Result<()> {
+        let is_learned = self.decoding.learns(circuits, self.shots, pace).await?;
+        let learned: Vec<_> =
+            circuits.iter().zip(is_learned).filter_map(|(wide, is)| is.then_some(wide)).collect();
+        counts.circuits += circuits.len() as u64;
+        counts.learned += learned.len() as u64;
+        let transferred = bins(&mut counts.transferred, self.widths.len());
+        for batch in learned.chunks(self.trained_at_once(&circuits[0])) {
+            let tests: Vec<_> = batch.iter().map(|wide| test_shots(wide)).collect();
+            for (count, &width) in transferred.iter_mut().zip(&self.widths) {
+                let trials =
+                    batch.iter().zip(&tests).filter_map(|(wide, test)| self.trial(wide, width, test));
+                let evaluations = self.decoding.train(trials.collect(), pace).await?;
+                *count += evaluations.iter().filter(|each| each.is_learned(circuits[0].depth)).count() as u64;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Study for Transfer {
-    fn units(&self) -> u64 {
-        self.schedule.units()
+    const NAME: &str = "transfer";
+    const QUESTION: &str = "Can a decoder trained on a narrow circuit read the wide circuit around it?";
+    const PRESETS: &[Preset] = &[
+        Preset { label: "Narrow to wide (Fig. 4)", settings: "L=64&circuits=500" },
+        Preset {
+            label: "Narrow to wide, a small CNN (Fig. 4)",
+            settings: "L=12&T=3&p=0.3&LB=4,6,8,10&circuits=20&decoder=cnn&shots=400&axis=known",
+        },
+        Preset {
+            label: "Narrow to wide, paper's size (Fig. 4)",
+            settings: "L=32,64&LB=4,8,12,16,20&circuits=200&decoder=cnn&shots=5000&axis=known",
+        },
+    ];
+
+    type Work = Sweep<AtEachWidth>;
+
+    fn read(settings: &mut Settings) -> Result<Self> {
+        let physics = Physics::read(settings)?;
+        physics.require_noiseless_clifford(Self::NAME)?;
+        let (wide, depth) = (physics.widths(settings, &WIDTH, "32".into())?, settings.one(&DEPTH, "10")?);
+        let narrowest = wide.iter().fold(usize::MAX, |least, &width| width.min(least));
+        let ensemble =
+            Ensemble::read(settings, wide, ["0.1,0.2,0.3", "200", "product"].map(Fallback::Fixed))?;
+
+        // By default at most twelve even steps, to a little past 2T.
+        let widest = narrowest.min(2 * depth + 4);
+        let step = 2 * widest.div_ceil(24);
+        let default = Vec::from_iter((step..=widest).step_by(step).map(|width| width.to_string())).join(",");
+        let widths = physics.widths(settings, &NARROW_WIDTHS, Fallback::Derived(default))?;
+        if let Some(width) = widths.iter().find(|&&width| width > narrowest) {
+            let message = format!("LB must be at most L, which is {narrowest}, not {width}.");
+            return Err(Error::in_setting(NARROW_WIDTHS.name, message));
+        }
+        let (decoder, shots) = (settings.one(&DECODER, "parity")?, settings.optional(&SHOTS, "auto")?);
+        let decoding = Decoding::read(settings, physics.gates)?(decoder);
+        Ok(Self { ensemble, depth, job: AtEachWidth { decoding, shots, widths } })
     }
 
-    fn seconds(&self) -> f64 {
-        self.seconds
+    fn table_cells(&self) -> f64 {
+        self.ensemble.points() * (self.job.widths.len() * TransferRow::WIDTH) as f64
     }
 
-    fn is_neural(&self) -> bool {
-        self.teacher.decoder.is_neural()
+    fn plan(&self, _: &[File]) -> Result<Self::Work> {
+        Ok(Sweep::new(self.job.clone(), self.ensemble.templates(|_| self.depth), self.ensemble.circuits))
     }
 
-    fn run_unit<'a>(&'a self, unit: u64, pace: &'a Pace) -> Pending<'a, Result<Tally>> {
-        Box::pin(async move {
-            let (cell, indices) = self.schedule.unit(unit);
-            let circuits: Vec<Circuit> = indices.map(|index| self.cells[cell].circuit(index)).collect();
-            let (mut tally, depth) = (Tally::default(), circuits[0].depth);
-            let grades = grade(&self.teacher, &circuits, &[depth], self.shots, &mut tally, pace).await?;
-            let learned: Vec<_> =
-                circuits.iter().zip(grades).filter_map(|(wide, grade)| grade[0].then_some(wide)).collect();
-            // The circuits tried, those learned from their own shots, and of these the ones learned at each width.
-            let mut counts = vec![0; 2 + self.widths.len()];
-            counts[..2].copy_from_slice(&[circuits.len() as u64, learned.len() as u64]);
-            for batch in
-                learned.chunks(self.teacher.decoder.batch(self.teacher.size(&circuits[0], 1, self.shots)))
-            {
-                let tests: Vec<_> = batch.iter().map(|wide| test_shots(wide)).collect();
-                for (count, &width) in counts[2..].iter_mut().zip(&self.widths) {
-                    let lessons =
-                        batch.iter().zip(&tests).filter_map(|(wide, test)| self.lesson(wide, width, test));
-                    let exams = self.teacher.teach(lessons.collect(), &mut tally, pace).await?;
-                    *count += exams.iter().filter(|exam| exam.is_learned(depth)).count() as u64;
-                }
-            }
-            tally.counts_mut(&cell.to_string(), counts.len()).copy_from_slice(&counts);
-            Ok(tally)
-        })
-    }
-
-    fn report(&self, tally: &Tally, report: &mut Report) -> Result<()> {
-        for (cell, Cell { template }) in self.cells.iter().enumerate() {
-            let &[circuits, learned, ref transferred @ ..] = tally.counts(&cell.to_string()) else {
-                continue;
-            };
-            for (&width, &count) in self.widths.iter().zip(transferred) {
-                let mut row = row! { "L" => template.width, "p" => template.rate, "LB" => width };
-                Estimate::write((learned > 0).then(|| Estimate::share(count, learned)), &mut row, "ratio");
-                (row["circuits"], row["learned"]) = (circuits.into(), learned.into());
-                report.push("transfer", row);
+    fn report(&self, sweep: &Self::Work, tally: &TallyOf<Self>, report: &mut Report) -> Result<()> {
+        for (&Brickwork { width, rate, .. }, &Counts { circuits, learned, ref transferred }) in
+            sweep.results(tally)
+        {
+            for (&narrow, &count) in self.job.widths.iter().zip(transferred) {
+                let ratio = (learned > 0).then(|| Estimate::share(count, learned));
+                report.push(TransferRow { width, rate, narrow, ratio, circuits, learned });
             }
             if learned == 0 && report.complete {
-                let Circuit { width, rate, .. } = template;
                 report.notes.push(format!(
                     "At L = {width}, p = {rate} no circuit was learned, so there is no ratio."
                 ));
@@ -196,34 +197,32 @@ impl Study for Transfer {
         }
         Ok(())
     }
-}
 
-fn figures(report: &Report) -> Vec<Figure> {
-    let curve = |(colour, rows): (usize, &Vec<&Row>)| {
-        Series::from_rows(
-            curve_label(report, rows[0], &["p", "L"]),
-            colour,
-            Style::LinePoints,
-            rows,
-            "LB",
-            "ratio",
-        )
-    };
-    let cone = report.settings.get("T").and_then(Row::as_f64).map(|depth| 2.0 * depth);
-    vec![Figure {
-        id: "transfer".into(),
-        title: "Trained narrow, tested wide".into(),
-        caption: format!(
-            "Of the wide circuits that can be learned from their own shots, the share that a decoder gets right \
-             after training on a ring of only L_B qubits. It nears 1 once that ring holds the light cone.{}",
-            Teacher::caveat(&report.settings)
-        ),
-        x: Scale::linear("training width L_B"),
-        y: Scale::linear("share transferred").between(0.0, 1.0),
-        series: report.groups("transfer", &["p", "L"]).iter().enumerate().map(curve).collect(),
-        guides: Vec::from_iter(cone.map(|at| Guide { label: "2T".into(), vertical: true, at })),
-        heatmap: None,
-    }]
+    fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
+        let curve = |(colour, rows): (usize, &Vec<&TransferRow>)| {
+            let label = label(&self.ensemble.label_parts(rows[0].width, rows[0].rate));
+            curve(label, colour, Style::LinePoints, rows, &|row| (row.narrow as f64, row.ratio))
+        };
+        let layout = self.ensemble.physics.layout.name();
+        Ok(vec![Figure {
+            id: "transfer".into(),
+            title: "Trained narrow, tested wide".into(),
+            caption: format!(
+                "Of the wide circuits that can be learned from their own shots, the share that a decoder gets right \
+                 after training on a {layout} of only L_B qubits. It nears 1 once that {layout} holds the light cone.{}",
+                self.job.decoding.caveat()
+            ),
+            x: Scale::linear("training width L_B"),
+            y: Scale::linear("share transferred").between(0.0, 1.0),
+            series: groups(&report.rows::<TransferRow>()?, |row| (row.width, row.rate))
+                .iter()
+                .enumerate()
+                .map(curve)
+                .collect(),
+            guides: vec![Guide { label: "2T".into(), vertical: true, at: 2.0 * self.depth as f64 }],
+            heatmap: None,
+        }])
+    }
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -3,13 +3,14 @@
 
 use super::{
     Assessment, Verdict,
-    likelihood::{Likelihood, Optimum, add, dot},
+    likelihood::{Likelihood, Optimum},
 };
 use crate::{
     circuit::Generator,
     report::Estimate,
     two_qubit::{DensityMatrix, Expectations, Ket, eigenvalues},
 };
+use nalgebra::SMatrix;
 use rand::RngExt;
 use rand_distr::Poisson;
 
@@ -48,8 +49,9 @@ impl Tomography {
     /// The error says why these counts cannot give a state.
     pub fn new(counts: &[Count]) -> Result<Self, String> {
         let longest = counts.iter().map(|count| count.exposure).fold(0.0, f64::max);
-        let projector = |count: &Count| DensityMatrix::pure(&count.ket).expectations();
-        let rank = rank(counts.iter().map(projector).collect());
+        let projectors: Vec<_> =
+            counts.iter().map(|count| DensityMatrix::pure(&count.ket).expectations()).collect();
+        let rank = rank(&projectors);
         if rank < 16 {
             return Err(format!(
                 "its {} settings fix only {rank} of the 16 numbers of a state. A setting is missing, or the file is cut short",
@@ -59,8 +61,7 @@ impl Tomography {
         if counts.iter().all(|count| count.count <= 1.0) {
             return Err("no count is above 1. Give counts, not probabilities: the verdict depends on their shot noise".into());
         }
-        let design =
-            counts.iter().map(|count| projector(count).map(|value| value * count.exposure / longest / 4.0));
+        let design = projectors.iter().zip(counts).map(|(row, count)| row * count.exposure / longest / 4.0);
         Ok(Self { design: design.collect(), counts: counts.iter().map(|count| count.count).collect() })
     }
 
@@ -70,7 +71,7 @@ impl Tomography {
 
     /// Each setting's count, and the fit's.
     pub fn comparison(&self, fit: &Fit) -> impl Iterator<Item = [f64; 2]> {
-        self.counts.iter().zip(&self.design).map(|(&count, row)| [count, dot(row, &fit.best.coefficients)])
+        self.counts.iter().zip(&self.design).map(|(&count, row)| [count, row.dot(&fit.best.coefficients)])
     }
 
     pub fn fit(&self) -> Fit {
@@ -147,17 +148,10 @@ impl Fit {
     }
 }
 
-/// By Gram–Schmidt, for rows of length 2.
-fn rank(rows: Vec<Expectations>) -> usize {
-    let mut basis: Vec<Expectations> = Vec::new();
-    for mut row in rows {
-        for earlier in &basis {
-            let overlap = dot(&row, earlier) / dot(earlier, earlier);
-            add(&mut row, -overlap, earlier);
-        }
-        basis.extend((dot(&row, &row) > 1e-6).then_some(row));
-    }
-    basis.len()
+/// For rows of length 2. Settings that differ by no more than the rounding of typed kets count as one.
+fn rank(rows: &[Expectations]) -> usize {
+    let gram: SMatrix<f64, 16, 16> = rows.iter().map(|row| row * row.transpose()).sum();
+    gram.col_piv_qr().r().diagonal().iter().filter(|pivot| pivot.abs() > 1e-6).count()
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@
 //! −w·ln det finds the one optimum, even where it is a pure state.
 
 use crate::two_qubit::{DensityMatrix, Expectations, Operator, eigen, expectations, from_expectations};
-use std::array::from_fn;
+use nalgebra::SMatrix;
 
 /// The barrier's last weight. The log-likelihood is then within eight of these of its best.
 const LAST_WEIGHT: f64 = 1e-3;
@@ -26,23 +26,18 @@ pub struct Optimum {
 
 impl Optimum {
     pub fn state(&self) -> DensityMatrix {
-        DensityMatrix::nearest(&from_expectations(
-            &self.coefficients.map(|value| value / self.coefficients[0]),
-        ))
+        DensityMatrix::nearest(&from_expectations(&(self.coefficients / self.coefficients[0])))
     }
 }
 
-pub fn dot(left: &Expectations, right: &Expectations) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
-}
-
 /// Transposing qubit B changes the sign of its Y.
-fn sign(index: usize, transposed: bool) -> f64 {
-    if transposed && index % 4 == 2 { -1.0 } else { 1.0 }
+fn in_cone(coefficients: &Expectations, transposed: bool) -> Expectations {
+    coefficients
+        .map_with_location(|index, _, value| if transposed && index % 4 == 2 { -value } else { value })
 }
 
 fn operator(coefficients: &Expectations, transposed: bool) -> Operator {
-    from_expectations(&from_fn(|index| coefficients[index] * sign(index, transposed)))
+    from_expectations(&in_cone(coefficients, transposed))
 }
 
 impl Likelihood<'_> {
@@ -50,7 +45,7 @@ impl Likelihood<'_> {
         let cones: &[bool] = if separable { &[false, true] } else { &[false] };
         let total = self.counts.iter().sum::<f64>().max(1.0);
         let brightness = total / self.design.iter().map(|row| row[0]).sum::<f64>();
-        let mut point: Expectations = from_fn(|index| if index == 0 { brightness } else { 0.0 });
+        let mut point = Expectations::ith(0, brightness);
         // Below this share of the counts, the barrier is lost in rounding.
         let last_weight = LAST_WEIGHT.max(1e-11 * total);
         let mut weight = total;
@@ -66,7 +61,7 @@ impl Likelihood<'_> {
 
     fn deviance(&self, point: &Expectations) -> f64 {
         let term = |(row, &count): (&Expectations, &f64)| {
-            let excess = dot(row, point) - count;
+            let excess = row.dot(point) - count;
             excess - if count > 0.0 { count * libm::log1p(excess / count) } else { 0.0 }
         };
         2.0 * self.design.iter().zip(self.counts).map(term).sum::<f64>()
@@ -81,57 +76,32 @@ impl Likelihood<'_> {
 
     /// Nothing once no step gains anything.
     fn newton_step(&self, point: &Expectations, weight: f64, cones: &[bool]) -> Option<Expectations> {
-        let (mut descent, mut hessian) = ([0.0; 16], [[0.0; 16]; 16]);
+        let (mut descent, mut hessian) = (Expectations::zeros(), SMatrix::<f64, 16, 16>::zeros());
         for (row, &count) in self.design.iter().zip(self.counts) {
-            let expected = dot(row, point);
-            add(&mut descent, count / expected - 1.0, row);
-            (0..16)
-                .for_each(|index| add(&mut hessian[index], count / (expected * expected) * row[index], row));
+            let expected = row.dot(point);
+            descent += row * (count / expected - 1.0);
+            hessian.syger(count / (expected * expected), row, row, 1.0);
         }
         for &transposed in cones {
             let pairs = eigen(&operator(point, transposed));
             let inverse: Operator =
                 pairs.iter().map(|(value, ket)| DensityMatrix::pure(ket).matrix().unscale(*value)).sum();
-            let traces = |matrix: &Operator| {
-                let traces = expectations(matrix);
-                from_fn(|index| traces[index] * sign(index, transposed) / 4.0)
-            };
-            add(&mut descent, weight, &traces(&inverse));
-            for (index, row) in hessian.iter_mut().enumerate() {
-                let direction = operator(&from_fn(|other| f64::from(other == index)), transposed);
-                add(row, weight, &traces(&(inverse * direction * inverse)));
+            let traces = |matrix: &Operator| in_cone(&expectations(matrix), transposed) * (weight / 4.0);
+            descent += traces(&inverse);
+            for (index, mut column) in hessian.column_iter_mut().enumerate() {
+                column += traces(&(inverse * operator(&Expectations::ith(index, 1.0), transposed) * inverse));
             }
         }
-        let step = solve(hessian, descent)?;
-        let gain = dot(&step, &descent);
+        // Only the lower triangle is complete, or read. Rounding alone can keep it from being positive definite.
+        let step = hessian.cholesky()?.solve(&descent);
+        let gain = step.dot(&descent);
         if !(gain.is_finite() && gain > 0.02 * weight) {
             return None;
         }
         let here = self.objective(point, weight, cones);
         (0..40).map(|halvings| libm::ldexp(1.0, -halvings)).find_map(|length| {
-            let next = from_fn(|index| point[index] + length * step[index]);
+            let next = point + step * length;
             (self.objective(&next, weight, cones) <= here - 0.1 * length * gain).then_some(next)
         })
     }
-}
-
-pub fn add(sum: &mut Expectations, factor: f64, term: &Expectations) {
-    sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += factor * term);
-}
-
-/// Elimination, which needs no pivoting for a positive definite matrix. Nothing if rounding made it otherwise.
-fn solve(mut matrix: [Expectations; 16], mut target: Expectations) -> Option<Expectations> {
-    for pivot in 0..16 {
-        let row = Some(matrix[pivot]).filter(|row| row[pivot] > 0.0)?;
-        for below in pivot + 1..16 {
-            let factor = -matrix[below][pivot] / row[pivot];
-            add(&mut matrix[below], factor, &row);
-            target[below] += factor * target[pivot];
-        }
-    }
-    let mut solution = [0.0; 16];
-    for index in (0..16).rev() {
-        solution[index] = (target[index] - dot(&matrix[index], &solution)) / matrix[index][index];
-    }
-    Some(solution)
 }

@@ -95,7 +95,7 @@ impl DensityMatrix {
 
     /// tr ρ².
     pub fn purity(&self) -> f64 {
-        self.0.iter().map(Complex::norm_sqr).sum()
+        self.0.norm_squared()
     }
 
     /// The trace distance.
@@ -131,7 +131,8 @@ impl DensityMatrix {
         let minor = |row: usize, [left, right]: [usize; 2]| {
             m[(row, left)] * m[(row + 1, right)] - m[(row, right)] * m[(row + 1, left)]
         };
-        // Laplace's expansion along the top two rows; each split is an even permutation.
+        // Laplace's expansion along the top two rows; each split is an even permutation. Every training state
+        // comes through here, and nalgebra's LU decomposition takes six times as long.
         let splits = [([0, 1], [2, 3]), ([0, 2], [3, 1]), ([0, 3], [1, 2])];
         splits.iter().map(|&(a, b)| (minor(0, a) * minor(2, b) + minor(0, b) * minor(2, a)).re).sum()
     }

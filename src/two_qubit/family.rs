@@ -25,7 +25,7 @@ const P: Parameter = Parameter { name: "p", max: 1.0 };
 impl Family {
     pub const ALL: [Self; 4] = [Self::Werner, Self::G1, Self::G2, Self::General];
 
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         ["werner", "g1", "g2", "general"][self as usize]
     }
 

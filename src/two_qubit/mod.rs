@@ -8,7 +8,7 @@ mod pauli;
 
 pub use density_matrix::{DensityMatrix, eigen, eigenvalues, partial_transpose};
 pub use family::{Family, Parameter};
-pub use pauli::{Expectations, PAULI_NAMES, expectations, from_expectations, pauli_sum};
+pub use pauli::{Expectations, expectations, from_expectations, pauli_sum};
 
 pub type Complex = nalgebra::Complex<f64>;
 

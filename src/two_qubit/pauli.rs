@@ -1,12 +1,11 @@
 //! Hermitian operators as real Pauli coefficients.
 
 use super::{Complex, Operator};
+use nalgebra::{Matrix2, SVector};
 use std::array::from_fn;
 
-pub const PAULI_NAMES: [&str; 4] = ["I", "X", "Y", "Z"];
-
 /// tr(ρ·σ_a⊗σ_b) at index 4a + b, with σ = I, X, Y, Z. The first is the trace.
-pub type Expectations = [f64; 16];
+pub type Expectations = SVector<f64, 16>;
 
 /// tr(M·σ) for σ = I, X, Y, Z.
 #[inline(always)]
@@ -15,9 +14,9 @@ fn traces([[m00, m01], [m10, m11]]: [[Complex; 2]; 2]) -> [Complex; 4] {
     [m00 + m11, m01 + m10, Complex::new(-difference.im, difference.re), m00 - m11]
 }
 
-/// The rows of c_I·I + c_X·X + c_Y·Y + c_Z·Z.
-pub fn pauli_sum([i, x, y, z]: [f64; 4]) -> [[Complex; 2]; 2] {
-    [[(i + z).into(), Complex::new(x, -y)], [Complex::new(x, y), (i - z).into()]]
+/// c_I·I + c_X·X + c_Y·Y + c_Z·Z.
+pub fn pauli_sum([i, x, y, z]: [f64; 4]) -> Matrix2<Complex> {
+    Matrix2::new((i + z).into(), Complex::new(x, -y), Complex::new(x, y), (i - z).into())
 }
 
 /// Of the Hermitian part of `matrix`.
@@ -25,25 +24,22 @@ pub fn expectations(matrix: &Operator) -> Expectations {
     let blocks: [[_; 2]; 2] =
         from_fn(|i| from_fn(|j| traces(from_fn(|k| from_fn(|l| matrix[(2 * i + k, 2 * j + l)])))));
     let by_b: [_; 4] = from_fn(|b| traces(from_fn(|i| from_fn(|j| blocks[i][j][b]))));
-    from_fn(|index| by_b[index % 4][index / 4].re)
+    from_fn(|index| by_b[index % 4][index / 4].re).into()
 }
 
 /// The Hermitian matrix with these expectations. It need not be a state.
 pub fn from_expectations(values: &Expectations) -> Operator {
-    let mut matrix = Operator::zeros();
-    for a in 0..4 {
+    let term = |a: usize| {
         let first = pauli_sum(from_fn(|index| if index == a { 0.25 } else { 0.0 }));
-        let second = pauli_sum(from_fn(|b| values[4 * a + b]));
-        matrix += Operator::from_fn(|row, column| first[row / 2][column / 2] * second[row % 2][column % 2]);
-    }
-    matrix
+        first.kronecker(&pauli_sum(from_fn(|b| values[4 * a + b])))
+    };
+    (0..4).map(term).sum()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{circuit::Seed, two_qubit::DensityMatrix};
-    use nalgebra::Matrix2;
 
     #[test]
     fn expectations_are_traces_with_the_textbook_matrices_and_invert() {

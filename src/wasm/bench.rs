@@ -2,10 +2,9 @@
 
 use crate::{
     error::Result,
-    settings::table::SHOTS,
     shots::Axis,
     simulate::{Batch, sample},
-    study,
+    study::{self, Work, circuit::Trajectories},
 };
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
@@ -13,12 +12,12 @@ use web_time::Instant;
 /// The seconds taken to draw Z-axis shots of the circuits that `study=circuit` settings name.
 #[wasm_bindgen(js_name = timeSampling)]
 pub fn time_sampling(text: &str) -> Result<f64> {
-    let settings = study::Experiment::new(text, &[])?.settings;
+    let (study, _) = study::read::<Trajectories>(text)?;
     let started = Instant::now();
-    for circuit in study::circuit::circuits(&settings) {
+    for circuit in (0..study.units()).map(|number| study.circuit(number)) {
         std::hint::black_box(sample(
             &circuit,
-            &[Batch::new(Axis::Z, settings.integer(&SHOTS))],
+            &[Batch::new(Axis::Z, study.drawn_shots())],
             &mut circuit.seed.generator(),
         ));
     }

@@ -2,20 +2,24 @@
 
 use super::{DataFile, from_json, to_json};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     formats::{self, File, saved, table},
+    limits::Memory,
     report::{self, Report, Row},
     study::{self, Experiment},
 };
-use js_sys::{Object, Reflect, Uint8Array};
+use js_sys::Uint8Array;
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-/// `{ name, bytes }`.
-fn to_js(file: File) -> JsValue {
-    let object = Object::new();
-    _ = Reflect::set(&object, &"name".into(), &file.name.into());
-    _ = Reflect::set(&object, &"bytes".into(), &Uint8Array::from(&file.bytes[..]));
-    object.into()
+fn to_js(File { name, bytes }: File) -> JsValue {
+    #[derive(Serialize)]
+    struct Download {
+        name: String,
+        #[serde(with = "serde_wasm_bindgen::preserve")]
+        bytes: Uint8Array,
+    }
+    serde_wasm_bindgen::to_value(&Download { name, bytes: bytes[..].into() }).expect("a file is plain data")
 }
 
 #[wasm_bindgen(js_name = tableCsv)]
@@ -23,10 +27,20 @@ pub fn table_csv(rows: &str) -> Result<String> {
     Ok(to_json(&String::from_utf8_lossy(&table::to_csv(&from_json::<Vec<Row>>(rows, "a table")?))))
 }
 
-/// The study's own files, such as a circuit for Stim.
-#[wasm_bindgen(js_name = studyFiles)]
-pub fn study_files(settings: &str) -> Result<Vec<JsValue>> {
-    Experiment::new(settings, &[])?.study.files().map(|file| file.map(to_js)).collect()
+/// The names of the study's own files, such as a circuit for Stim.
+#[wasm_bindgen(js_name = studyFileNames)]
+pub fn study_file_names(settings: &str) -> Result<Vec<String>> {
+    Ok(Experiment::new(settings, &[], Memory::DEFAULT)?.files().map(|file| file.name).collect())
+}
+
+/// One of them. Together they may not fit in memory.
+#[wasm_bindgen(js_name = studyFile)]
+pub fn study_file(settings: &str, name: &str) -> Result<JsValue> {
+    let experiment = Experiment::new(settings, &[], Memory::DEFAULT)?;
+    let file = experiment.files().find(|file| file.name == name);
+    let file = file.ok_or_else(|| Error::refused(format!("This experiment has no file {name}.")))?;
+    experiment.require_room_for(&file)?;
+    Ok(to_js(file.make()))
 }
 
 #[cfg(feature = "neural")]
@@ -45,7 +59,6 @@ pub fn require_size(bytes: f64) -> Result<()> {
 pub fn open_report(file: &DataFile) -> Result<String> {
     let file = File::new(file.name(), file.bytes());
     let report: Report = saved::open(&file, "a report saved by entlab", report::FORMAT)?;
-    study::parse(&report.link)?;
     study::figures(&report)?;
     Ok(to_json(&report))
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod files;
+mod host;
 mod observables;
 mod plots;
 mod scaling;
@@ -10,16 +11,19 @@ mod training;
 use crate::{
     error::{Error, Result},
     formats::File,
-    pace::{Host, Pace, Pending},
-    report::{ENGINE, Tally},
+    limits::Memory,
+    pace::Pace,
+    report::{BUILD, ENGINE},
     row,
     settings::link,
-    study::{self, Experiment},
+    study::{self, AnyTally, Experiment},
 };
+use host::WorkerHost;
 use serde::{Serialize, de::DeserializeOwned};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::AbortSignal;
 
 #[wasm_bindgen]
 extern "C" {
@@ -29,22 +33,6 @@ extern "C" {
     fn name(this: &DataFile) -> String;
     #[wasm_bindgen(method, getter)]
     fn bytes(this: &DataFile) -> Vec<u8>;
-
-    pub type WorkerHost;
-    #[wasm_bindgen(method, js_name = publish)]
-    fn publish_json(this: &WorkerHost, event: &str);
-    #[wasm_bindgen(method, js_name = pause)]
-    fn pause_promise(this: &WorkerHost) -> js_sys::Promise;
-}
-
-impl Host for WorkerHost {
-    fn publish(&self, event: &serde_json::Value) {
-        self.publish_json(&to_json(event));
-    }
-
-    fn pause(&self) -> Pending<'_, bool> {
-        Box::pin(async { JsFuture::from(self.pause_promise()).await.is_ok_and(|wanted| wanted.is_truthy()) })
-    }
 }
 
 impl From<Error> for JsValue {
@@ -102,45 +90,44 @@ impl Plan {
     pub fn new(settings: &str, data: Vec<DataFile>) -> Result<Self> {
         let files: Vec<File> =
             data.iter().map(|file| File { name: file.name(), bytes: file.bytes() }).collect();
-        Ok(Self(Rc::new(Experiment::new(settings, &files)?)))
+        Ok(Self(Rc::new(Experiment::new(settings, &files, Memory::DEFAULT)?)))
     }
 
     pub fn summary(&self) -> String {
-        let Experiment { settings, study } = &*self.0;
         to_json(&row! {
             "engine" => ENGINE,
+            "build" => BUILD,
             "link" => self.0.link(),
-            "settings" => settings.to_json(),
-            "units" => study.units(),
-            "seconds" => study.seconds(),
-            "neural" => study.is_neural(),
-            "understood" => study.understood(),
+            "settings" => self.0.settings.to_json(),
+            "units" => self.0.units(),
+            "seconds" => self.0.cost.seconds,
+            "neural" => self.0.cost.is_neural,
+            "understood" => self.0.understood(),
         })
     }
 
     /// Resolves to the unit's tally, which only [`Self::merge`] and [`Self::report`] can read.
     #[wasm_bindgen(js_name = runUnit)]
-    pub fn run_unit(&self, unit: f64, host: WorkerHost) -> js_sys::Promise {
-        let experiment = self.0.clone();
+    pub fn run_unit(&self, unit: f64, request: u32, stop: AbortSignal) -> js_sys::Promise {
+        let (experiment, host) = (self.0.clone(), WorkerHost { request, stop });
         future_to_promise(async move {
-            let tally = experiment.study.run_unit(unit as u64, &Pace::new(&host)).await?;
-            Ok(to_json(&to_json(&tally)).into())
+            let mut tally = experiment.tally();
+            tally.run_unit(unit as u64, &Pace::new(&host)).await?;
+            Ok(to_json(&tally.to_json()).into())
         })
     }
 
     pub fn merge(&self, tallies: Vec<String>) -> Result<String> {
-        Ok(to_json(&to_json(&merged(&tallies)?)))
+        Ok(to_json(&merged(&self.0, &tallies)?.to_json()))
     }
 
     pub fn report(&self, tallies: Vec<String>, complete: bool) -> Result<String> {
-        Ok(to_json(&self.0.report(&merged(&tallies)?, complete)?))
+        Ok(to_json(&self.0.report(&*merged(&self.0, &tallies)?, complete)?))
     }
 }
 
-fn merged(tallies: &[String]) -> Result<Tally> {
-    let mut sum = Tally::default();
-    for tally in tallies {
-        sum.merge(from_json(tally, "a partial result")?);
-    }
+fn merged<'a>(experiment: &'a Experiment, tallies: &[String]) -> Result<Box<dyn AnyTally + 'a>> {
+    let mut sum = experiment.tally();
+    tallies.iter().try_for_each(|tally| sum.add_json(tally))?;
     Ok(sum)
 }

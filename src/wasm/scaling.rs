@@ -5,16 +5,16 @@ use crate::{
     analysis::Scaling,
     error::{Error, Result},
     row,
-    study::critical::collapse_figures,
+    study::collapse::figures::Tables,
 };
 use wasm_bindgen::prelude::*;
 
 /// `{ figure, misfit }` for a report's scaling table at any p_c and exponents.
 #[wasm_bindgen(js_name = collapseByHand)]
 pub fn collapse_by_hand(report: &str, p_c: f64, nu: f64, y_exponent: f64) -> Result<String> {
-    let rescaled =
-        collapse_figures::rescaled(&from_json(report, "a report")?, Scaling { p_c, nu, y_exponent });
-    let (figure, misfit) = rescaled.ok_or_else(|| Error::refused("This report has no scaling table."))?;
+    let tables = Tables::read(&from_json(report, "a report")?)?;
+    let tables = tables.ok_or_else(|| Error::refused("This report has no scaling table."))?;
+    let (figure, misfit) = tables.rescaled(Scaling { p_c, nu, y_exponent });
     let figure = serde_json::to_value(figure).expect("a figure is plain data");
     Ok(to_json(&row! { "figure" => figure, "misfit" => misfit }))
 }

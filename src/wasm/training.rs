@@ -13,13 +13,12 @@ use crate::{
         },
     },
     pace::Pace,
-    report::Tally,
     row,
-    settings::table::SHOTS,
     shots::Shots,
     study::{
-        self,
-        teaching::{Exam, Lesson, Teacher},
+        self, Work,
+        circuit::Trajectories,
+        decoding::{Evaluation, Trial},
     },
 };
 use wasm_bindgen::prelude::*;
@@ -42,20 +41,19 @@ pub async fn training_speed(workload: String, on_gpu: bool, seconds: f64) -> Res
 /// shots and held-out loss too, so that a peer can do the same work.
 #[wasm_bindgen(js_name = timeDecoding)]
 pub async fn time_decoding(text: String) -> Result<String> {
-    let (_, settings) = study::parse(&text)?;
-    let teacher = Teacher::from_settings(&settings)?.expect("the benchmark names a decoder");
-    let shots = Some(settings.integer(&SHOTS));
-    let circuits: Vec<_> = study::circuit::circuits(&settings).collect();
+    let (study, _) = study::read::<Trajectories>(&text)?;
+    let (decoding, shots) = (study.decoding.expect("the benchmark names a decoder"), study.shots);
+    let circuits: Vec<_> = (0..study.units()).map(|number| study.circuit(number)).collect();
     let (mut seconds, mut rows) = (0.0, Vec::new());
-    for batch in circuits.chunks(teacher.decoder.batch(teacher.size(&circuits[0], 1, shots))) {
-        let lessons: Vec<Lesson> =
-            batch.iter().filter_map(|circuit| teacher.lesson(circuit, vec![circuit.depth], shots)).collect();
-        let training: Vec<_> = lessons.iter().map(|lesson| as_numbers(&lesson.task.training)).collect();
+    for batch in circuits.chunks(decoding.decoder.batch(decoding.size(&circuits[0], 1, shots))) {
+        let trials: Vec<Trial> =
+            batch.iter().filter_map(|circuit| decoding.trial(circuit, vec![circuit.depth], shots)).collect();
+        let training: Vec<_> = trials.iter().map(|trial| as_numbers(&trial.task.training)).collect();
         let started = Instant::now();
-        let exams = teacher.teach(lessons, &mut Tally::default(), &Pace::unattended()).await?;
+        let evaluations = decoding.train(trials, &Pace::unattended()).await?;
         seconds += started.elapsed().as_secs_f64();
-        rows.extend(exams.iter().zip(training).map(|(exam, training)| {
-            row! { "training" => training, "heldOut" => as_numbers(&exam.held_out), "loss" => loss(exam) }
+        rows.extend(evaluations.iter().zip(training).map(|(evaluation, training)| {
+            row! { "training" => training, "heldOut" => as_numbers(&evaluation.held_out), "loss" => loss(evaluation) }
         }));
     }
     Ok(to_json(&row! { "seconds" => seconds, "circuits" => rows }))
@@ -71,9 +69,9 @@ fn as_numbers(sets: &[Shots]) -> Vec<Vec<u64>> {
 }
 
 /// The cross-entropy of the held-out outcomes in bits, before calibration.
-fn loss(exam: &Exam) -> f64 {
+fn loss(evaluation: &Evaluation) -> f64 {
     let mut surprises = Vec::new();
-    for (prediction, set) in exam.stages[0].predictions.iter().zip(&exam.held_out) {
+    for (prediction, set) in evaluation.stages[0].predictions.iter().zip(&evaluation.held_out) {
         surprises.extend((0..set.count()).map(|shot| {
             let expected = prediction.component(shot, set.axis);
             1.0 - libm::log2(if set.label(shot) { 1.0 - expected } else { 1.0 + expected })

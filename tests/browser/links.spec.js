@@ -75,7 +75,7 @@ test("an escaped link is the same experiment, and a cut one says so", async ({ p
 
 test("a bad link names its fault, and the page stays usable", async ({ page }) => {
   await open(page, "study=entropy&L=7");
-  await expect(page.locator('[data-setting="L"]')).toContainText("L must be an even number from 2 to");
+  await expect(page.locator('[data-setting="L"]')).toContainText("L must be an even number on a ring");
   await setControl(page, "L", 6);
   expect((await address(page)).L).toBe("6");
 
@@ -99,7 +99,7 @@ test("a link can lock settings and hide the frame", async ({ page }) => {
   await open(page, `${SMALL}&lock=L,seed&embed=1`);
   await expect(page.locator('[name="L"]')).toBeDisabled();
   await expect(page.getByRole("navigation", { name: "Screens" })).toBeHidden();
-  await page.getByRole("button", { name: "Fig. 3a: learned entropy" }).click();
+  await page.getByRole("button", { name: "Learned entropy (Fig. 3a)" }).click();
   await settled(page);
   expect(await address(page)).toMatchObject({ L: "8", T: "10", lock: "L,seed", embed: "1" });
 });

@@ -19,21 +19,32 @@ test("the cnn learns a circuit on WebGPU, which auto passes over", async ({ page
   expect((await runInPage(page, EASY)).notes).toEqual(["Networks were trained on the CPU."]);
 });
 
-test("when the GPU is lost the run goes on with the CPU, and says so", async ({ page, context }) => {
-  const loseDevice = `
+const FAULTS = {
+  "the GPU is lost": `
     const { createCommandEncoder } = GPUDevice.prototype;
     let encoders = 0;
     GPUDevice.prototype.createCommandEncoder = function (...args) {
       if (++encoders === 5) this.destroy();
       return createCommandEncoder.apply(this, args);
-    };`;
-  const body = loseDevice + (await readFile("www/engine/worker.js", "utf8"));
-  await context.route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
-  await open(page, "study=entropy&circuits=10");
-  const report = await runInPage(page, `${EASY}&device=gpu`);
-  expect(report.notes).toEqual([
-    "Networks were trained on the CPU.",
-    expect.stringContaining("the GPU was lost"),
-  ]);
-  expect(report.tables.entropy[0].learned).toBe(0);
-});
+    };`,
+  "work is refused in a browser without onuncapturederror": `
+    delete GPUDevice.prototype.onuncapturederror;
+    const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+    GPUComputePassEncoder.prototype.dispatchWorkgroups = function () {
+      dispatchWorkgroups.call(this, 2 ** 31);
+    };`,
+};
+
+for (const [fault, script] of Object.entries(FAULTS)) {
+  test(`when ${fault} the run goes on with the CPU, and says so`, async ({ page, context }) => {
+    const body = script + (await readFile("www/engine/worker.js", "utf8"));
+    await context.route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
+    await open(page, "study=entropy&circuits=10");
+    const report = await runInPage(page, `${EASY}&device=gpu`);
+    expect(report.notes).toEqual([
+      "Networks were trained on the CPU.",
+      expect.stringContaining("the GPU was lost"),
+    ]);
+    expect(report.tables.entropy[0].learned).toBe(0);
+  });
+}

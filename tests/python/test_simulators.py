@@ -43,6 +43,8 @@ def parities(shots):
         "L=6&T=40&p=0.15&start=scrambled",
         "L=64&T=5&p=0.5",
         "L=130&T=4&p=0.7",
+        "layout=line&L=2&T=6&p=0.5",
+        "layout=line&L=9&T=14&p=0.4&start=scrambled",
     ],
 )
 def test_clifford_shots_have_stims_determined_measurements_and_parities(entlab, tmp_path, settings):
@@ -124,7 +126,12 @@ def exact_distribution(program, width, depolarize, readout):
 
 @pytest.mark.parametrize(
     ("settings", "depolarize", "readout"),
-    [("L=4&T=3&p=0.4", 0, 0), ("L=4&T=3&p=0.4", 0.15, 0.05), ("L=2&T=3&p=0.6&start=scrambled", 0.1, 0)],
+    [
+        ("L=4&T=3&p=0.4", 0, 0),
+        ("L=4&T=3&p=0.4", 0.15, 0.05),
+        ("L=2&T=3&p=0.6&start=scrambled", 0.1, 0),
+        ("layout=line&L=3&T=4&p=0.5", 0.1, 0.02),
+    ],
 )
 def test_haar_shots_follow_a_density_matrix(entlab, tmp_path, settings, depolarize, readout):
     count, noise = 60_000, f"depolarize={depolarize}&readout={readout}"

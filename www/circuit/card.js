@@ -79,15 +79,21 @@ export function circuitCard(options) {
   async function listFiles() {
     const report = shown;
     if (files.hidden || !report) return;
-    files.replaceChildren("Writing…");
-    const buttons = await onDesk("studyFiles", [report.link]).then(
-      (/** @type {import("../engine/types.js").DataFile[]} */ written) =>
-        written.map(({ name, bytes }) =>
-          h("button", { class: "quiet", onclick: () => download(name, bytes) }, name),
-        ),
+    const failure = h("div");
+    // Each file is made when it is asked for, since together they may not fit in memory.
+    const save = (/** @type {string} */ name) =>
+      onDesk("studyFile", [report.link, name]).then(
+        ({ bytes }) => download(name, bytes),
+        (error) => failure.replaceChildren(notice(error.message, "error")),
+      );
+    const buttons = await onDesk("studyFileNames", [report.link]).then(
+      (/** @type {string[]} */ names) =>
+        names
+          .filter((name) => name.startsWith(`circuit${choice.value}_`))
+          .map((name) => h("button", { class: "quiet", onclick: () => save(name) }, name)),
       (error) => [notice(error.message, "error")],
     );
-    if (report === shown) files.replaceChildren(...buttons);
+    if (report === shown) files.replaceChildren(...buttons, failure);
   }
 
   /** @param {Report} report */
@@ -109,6 +115,7 @@ export function circuitCard(options) {
     element.hidden = false;
     chooser.hidden = circuits.length === 1;
     view.show(report, index);
+    void listFiles();
 
     const scores = (report.tables.score ?? []).filter(({ circuit }) => circuit === index);
     score.hidden = scores.length === 0;

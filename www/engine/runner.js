@@ -12,7 +12,7 @@ import { forget, onDesk, onPool } from "./pool.js";
  * @property {number} [workers]
  * @property {import("./jobs.js").DataSource | import("./jobs.js").DataSource[] | FileList} [data]
  * @property {(checkpoint: Checkpoint) => void} [onCheckpoint] Called about once a second.
- * @property {Checkpoint} [resume] Ignored unless it is of the same experiment and engine.
+ * @property {Checkpoint} [resume] Ignored unless it is of the same experiment and build.
  */
 
 const ATTEMPTS = 3;
@@ -52,7 +52,7 @@ export class Runner {
     this.#summary = summary;
     this.#options = options;
     const { resume } = options;
-    if (resume?.engine === summary.engine && resume.link === summary.link && job.data.length === 0) {
+    if (resume?.build === summary.build && resume.link === summary.link && job.data.length === 0) {
       this.#next = resume.next;
       this.#backlog = [...resume.missing];
       this.#open = new Set(resume.missing);
@@ -148,9 +148,9 @@ export class Runner {
     }
     const started = performance.now();
     if (onCheckpoint && started >= this.#checkpointDue && !this.#stop.signal.aborted) {
-      const { engine, link } = this.#summary;
+      const { engine, build, link } = this.#summary;
       const [missing, tallies, notes] = [[...this.#open], [...this.#tallies], [...this.#notes]];
-      onCheckpoint({ engine, link, next: this.#next, missing, tallies, notes });
+      onCheckpoint({ engine, build, link, next: this.#next, missing, tallies, notes });
       this.#checkpointDue = started + CHECKPOINT_EVERY_MS;
     }
     if (onProgress && started >= this.#reportDue) {

@@ -16,6 +16,7 @@
  *
  * @typedef {object} Summary
  * @property {string} engine
+ * @property {string} build Units and tallies are the same only within one build.
  * @property {string} link
  * @property {Record<string, any>} settings
  * @property {number} units
@@ -31,6 +32,7 @@
  *
  * @typedef {object} Checkpoint Plain JSON, from which a run goes on.
  * @property {string} engine
+ * @property {string} build
  * @property {string} link
  * @property {number} next Every earlier unit is in the tallies, except the missing ones.
  * @property {number[]} missing

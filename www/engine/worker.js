@@ -6,8 +6,8 @@
 const engines = new Map();
 /** @type {Map<number, any>} */
 const plans = new Map();
-/** Requests in hand that the page still wants. @type {Set<number>} */
-const wanted = new Set();
+/** What stops each request in hand. @type {Map<number, AbortController>} */
+const stops = new Map();
 
 /** @param {Request} request */
 async function instantiate({ bundle, module }) {
@@ -16,47 +16,38 @@ async function instantiate({ bundle, module }) {
   return engine;
 }
 
-/** Lets waiting messages in. Timers would do, but browsers slow them down in background tabs. */
-function yieldToMessages() {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
-}
-
-/** @param {Request} request */
-async function answer(request) {
+/**
+ * @param {Request} request
+ * @param {AbortSignal} stop
+ */
+async function answer(request, stop) {
   const { id, bundle, name, args, job, plan } = request;
   if (request.module) engines.set(bundle, instantiate(request));
   const engine = await engines.get(bundle);
   if (job === undefined) return engine[name](...args);
   if (plan) plans.set(job, new engine.Plan(plan.settings, plan.data));
-  const host = {
-    publish: (/** @type {string} */ event) => postMessage({ id, event: JSON.parse(event) }),
-    pause: () => yieldToMessages().then(() => wanted.has(id)),
-  };
-  return plans.get(job)[name](...args, host);
+  return plans.get(job)[name](...args, id, stop);
 }
 
 /** @param {MessageEvent<Request | { stop: number } | { forget: number }>} message */
 onmessage = async ({ data: request }) => {
   if ("stop" in request) {
-    wanted.delete(request.stop);
+    stops.get(request.stop)?.abort();
   } else if ("forget" in request) {
     plans.get(request.forget)?.free();
     plans.delete(request.forget);
   } else {
     const { id } = request;
-    wanted.add(id);
+    const stop = new AbortController();
+    stops.set(id, stop);
     try {
-      const result = await answer(request);
+      const result = await answer(request, stop.signal);
       postMessage({ id, result: typeof result === "string" ? JSON.parse(result) : result });
     } catch (/** @type {any} */ error) {
       // Anything but the engine's own errors leaves it in an unknown state.
       postMessage(error?.kind ? { id, error } : { crash: String(error) });
     } finally {
-      wanted.delete(id);
+      stops.delete(id);
     }
   }
 };

@@ -11,7 +11,10 @@ export async function storedExample(name) {
 
 /** Fresh shots from the simulator, a file for each circuit. @param {string} settings Of the circuit study. */
 export async function simulatedShots(settings) {
-  /** @type {import("../engine/types.js").DataFile[]} */
-  const files = await onDesk("studyFiles", [`study=circuit&${settings}`]);
-  return files.filter(({ name }) => name.endsWith(".csv")).map(({ name, bytes }) => new File([bytes], name));
+  const link = `study=circuit&${settings}`;
+  /** @type {string[]} */
+  const names = await onDesk("studyFileNames", [link]);
+  const shots = async (/** @type {string} */ name) =>
+    new File([(await onDesk("studyFile", [link, name])).bytes], name);
+  return Promise.all(names.filter((name) => name.endsWith(".csv")).map(shots));
 }

@@ -25,9 +25,9 @@ fn magic_basis() -> Operator {
 }
 
 impl Cartan {
-    pub fn of(rows: &[[Complex; 4]; 4]) -> Self {
+    pub fn of(gate: &Operator) -> Self {
         let magic = magic_basis();
-        let gate = product(&magic.adjoint(), &Operator::from(*rows).transpose(), &magic);
+        let gate = product(&magic.adjoint(), gate, &magic);
         // gate = left · diag(e^{iθ}) · rightᵀ with both rotations real, so gateᵀ·gate shows `right` and 2θ.
         let (right, squares) = diagonalise(&(gate.transpose() * gate));
         let mut angles = squares.map(|square| angle(square) / 2.0);
@@ -75,11 +75,7 @@ fn diagonalise(symmetric: &Operator) -> (Operator, [Complex; 4]) {
 
 /// Whether a real orthogonal matrix has determinant −1.
 fn is_reflection(orthogonal: &Operator) -> bool {
-    let at = |row: usize, column: usize| orthogonal[(row, column)].re;
-    let minor = |row: usize, [a, b]: [usize; 2]| at(row, a) * at(row + 1, b) - at(row, b) * at(row + 1, a);
-    // Laplace's expansion along the top two rows.
-    let splits = [[0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2], [2, 3, 0, 1], [3, 1, 0, 2], [1, 2, 0, 3]];
-    splits.iter().map(|&[a, b, c, d]| minor(0, [a, b]) * minor(2, [c, d])).sum::<f64>() < 0.0
+    orthogonal.map(|entry| entry.re).determinant() < 0.0
 }
 
 /// The two factors of a product gate, each read off the slice through its largest entry.

@@ -7,36 +7,39 @@ mod stim;
 pub use qasm::qasm;
 pub use stim::stim;
 
-use super::{File, layout, shots};
-use crate::{
-    circuit::{Circuit, GateSet},
-    shots::{Axis, Shots},
-};
+use super::{PlannedFile, layout};
+use crate::circuit::{Axis, Brickwork, Source};
 
-/// `STEM_X.stim` and `STEM_X.qasm`, likewise for Y and Z, and `STEM_shots.csv` unless `sets` is empty.
-/// Stim has no Haar gates.
-pub fn circuit_files(stem: &str, circuit: &Circuit, sets: &[Shots]) -> Vec<File> {
+/// `STEM_X.stim` and `STEM_X.qasm`, and likewise for Y and Z. Stim has no Haar gates.
+pub fn circuit_files(stem: &str, circuit: Brickwork) -> Vec<PlannedFile> {
+    let planned = |axis: Axis, extension: &str, per_gate: f64, write: fn(&Brickwork, Axis) -> String| {
+        let lines = 28.0 * circuit.expected_measurements() + 13.0 * circuit.depth as f64;
+        let bytes = 650.0 + per_gate * circuit.gate_count() + lines;
+        let content = Box::new(move || write(&circuit, axis).into_bytes());
+        // Long numbers and noise lengthen the text, and it is copied as it grows.
+        PlannedFile {
+            name: format!("{stem}_{}.{extension}", axis.name()),
+            bytes,
+            working_bytes: 6.0 * bytes,
+            content,
+        }
+    };
     let mut files = Vec::new();
     for axis in Axis::ALL {
-        let name = format!("{stem}_{}", axis.name());
-        if circuit.gates == GateSet::Clifford {
-            files.push(File::new(format!("{name}.stim"), stim(circuit, axis)));
-        }
-        files.push(File::new(format!("{name}.qasm"), qasm(circuit, axis)));
-    }
-    if !sets.is_empty() {
-        files.push(File::new(format!("{stem}_shots.csv"), shots::write_csv(sets, circuit.middle())));
+        files.extend(circuit.is_clifford().then(|| planned(axis, "stim", 40.0, stim)));
+        files.push(planned(axis, "qasm", if circuit.is_clifford() { 60.0 } else { 460.0 }, qasm));
     }
     files
 }
 
 /// Tells people, and the `decode` study, what the bits of a shot are.
-fn header(circuit: &Circuit, axis: Axis, mark: &str) -> String {
+fn header(circuit: &Brickwork, axis: Axis, mark: &str) -> String {
     let (width, site, bits) = (circuit.width, circuit.middle(), circuit.places().len());
     format!(
-        "{mark} A monitored circuit on a ring of {width} qubits. Qubit {width} is the reference, Bell-paired with qubit {site}.\n\
+        "{mark} A monitored circuit on a {} of {width} qubits. Qubit {width} is the reference, Bell-paired with qubit {site}.\n\
          {mark} A shot is {bits} bits of record, then the label: the reference's outcome along {}. Bit 0 means +1.\n\
          {mark} {}\n",
+        circuit.layout.name(),
         axis.name(),
         layout::comment(circuit, axis)
     )

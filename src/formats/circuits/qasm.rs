@@ -1,13 +1,10 @@
 //! Circuits in OpenQASM 3, with the gates of its standard library.
 
 use super::cartan::Cartan;
-use crate::{
-    circuit::{Circuit, Gate, GateSet, Operation},
-    shots::Axis,
-};
+use crate::circuit::{Axis, Brickwork, Instruction, Source, Unitary, haar_unitary};
 use std::fmt::Write;
 
-pub fn qasm(circuit: &Circuit, axis: Axis) -> String {
+pub fn qasm(circuit: &Brickwork, axis: Axis) -> String {
     let mut text = format!("OPENQASM 3.0;\n{}", super::header(circuit, axis, "//"));
     if circuit.noise.is_present() {
         let (readout, depolarize) = (circuit.noise.readout, circuit.noise.depolarize);
@@ -22,24 +19,30 @@ pub fn qasm(circuit: &Circuit, axis: Axis) -> String {
         _ = writeln!(text, "bit[{bits}] record;");
     }
     text.push_str("bit[1] label;\n");
-    let (mut measured, mut bricks) = (0, 0);
-    for operation in circuit.operations() {
-        match operation {
-            Operation::Gate(gate) if circuit.gates == GateSet::Haar => {
-                write_haar(&mut text, bricks, gate);
-                bricks += 1;
-            }
-            Operation::Gate(gate) => write_clifford(&mut text, gate),
-            Operation::Measure { site, .. } => {
-                _ = writeln!(text, "record[{measured}] = measure q[{site}];");
-                measured += 1;
-            }
-            Operation::PairReference { site } => {
-                _ = writeln!(text, "h q[{reference}];\ncx q[{reference}], q[{site}];");
-            }
-            Operation::EndStep(step) => _ = writeln!(text, "// end of step {step}"),
+    let (mut measured, mut bricks, mut step) = (0, 0, 0);
+    circuit.for_each(|instruction| match instruction {
+        Instruction::Haar(seed, sites) => {
+            write_unitary(&mut text, bricks, &haar_unitary(seed), sites);
+            bricks += 1;
         }
-    }
+        Instruction::Clifford(gate, sites) => gate
+            .decompose()
+            .iter()
+            .for_each(|factor| write_gate(&mut text, factor.qasm, factor.targets, sites)),
+        Instruction::Measure(&[(site, Axis::Z)]) => {
+            _ = writeln!(text, "record[{measured}] = measure q[{site}];");
+            measured += 1;
+        }
+        Instruction::PairReference(site) => {
+            _ = writeln!(text, "h q[{reference}];\ncx q[{reference}], q[{site}];")
+        }
+        Instruction::EndStep => {
+            step += 1;
+            _ = writeln!(text, "// end of step {step}");
+        }
+        Instruction::Depolarize(..) => {}
+        _ => unreachable!("brickwork has no other instruction"),
+    });
     for rotation in [&["h"][..], &["sdg", "h"], &[]][axis as usize] {
         _ = writeln!(text, "{rotation} q[{reference}];");
     }
@@ -47,16 +50,10 @@ pub fn qasm(circuit: &Circuit, axis: Axis) -> String {
     text
 }
 
-fn write_clifford(text: &mut String, gate: Gate) {
-    for factor in gate.clifford().decompose() {
-        write_gate(text, factor.qasm, factor.targets, gate);
-    }
-}
-
 /// Three controlled gates, the fewest that a general gate allows. CX turns XX, YY and ZZ into X₀, −X₀Z₁ and Z₁,
 /// CZ takes the Z₁ off the second, and CX followed by CZ is CY followed by S.
-fn write_haar(text: &mut String, brick: usize, gate: Gate) {
-    let Cartan { before, interaction: [xx, yy, zz], after } = Cartan::of(&gate.haar());
+fn write_unitary(text: &mut String, brick: usize, gate: &Unitary, sites: [usize; 2]) {
+    let Cartan { before, interaction: [xx, yy, zz], after } = Cartan::of(gate);
     let euler = |[theta, phi, lambda]: [f64; 3]| format!("U({theta:.15}, {phi:.15}, {lambda:.15})");
     let rotation = |name: &str, half_angle: f64| format!("{name}({:.15})", 2.0 * half_angle);
     // A definition of its own makes it one instruction, to which users can attach noise.
@@ -77,13 +74,13 @@ fn write_haar(text: &mut String, brick: usize, gate: Gate) {
         _ = write!(text, " {name} {qubits};");
     }
     text.push_str(" }\n");
-    write_gate(text, &format!("g{brick}"), &[0, 1], gate);
+    write_gate(text, &format!("g{brick}"), &[0, 1], sites);
 }
 
-fn write_gate(text: &mut String, name: &str, targets: &[usize], gate: Gate) {
+fn write_gate(text: &mut String, name: &str, targets: &[usize], sites: [usize; 2]) {
     text.push_str(name);
     for (&target, separator) in targets.iter().zip(["", ","]) {
-        _ = write!(text, "{separator} q[{}]", gate.sites[target]);
+        _ = write!(text, "{separator} q[{}]", sites[target]);
     }
     text.push_str(";\n");
 }

@@ -1,33 +1,28 @@
 //! Clifford circuits in Stim's language, noise included.
 
-use crate::{
-    circuit::{Circuit, Operation},
-    shots::Axis,
-};
+use crate::circuit::{Axis, Brickwork, Instruction, Source};
 use std::fmt::Write;
 
-pub fn stim(circuit: &Circuit, axis: Axis) -> String {
+pub fn stim(circuit: &Brickwork, axis: Axis) -> String {
     let mut text = super::header(circuit, axis, "#");
-    let (reference, noise) = (circuit.width, circuit.noise);
-    let misread = if noise.readout > 0.0 { format!("({})", noise.readout) } else { String::new() };
-    for operation in circuit.operations() {
-        match operation {
-            Operation::Gate(gate) => {
-                for factor in gate.clifford().decompose() {
-                    text.push_str(factor.stim);
-                    factor.targets.iter().for_each(|&target| _ = write!(text, " {}", gate.sites[target]));
-                    text.push('\n');
-                }
-                if noise.depolarize > 0.0 {
-                    let [first, second] = gate.sites;
-                    _ = writeln!(text, "DEPOLARIZE2({}) {first} {second}", noise.depolarize);
-                }
+    let (reference, readout) = (circuit.width, circuit.noise.readout);
+    let misread = if readout > 0.0 { format!("({readout})") } else { String::new() };
+    circuit.for_each(|instruction| match instruction {
+        Instruction::Clifford(gate, sites) => {
+            for factor in gate.decompose() {
+                text.push_str(factor.stim);
+                factor.targets.iter().for_each(|&target| _ = write!(text, " {}", sites[target]));
+                text.push('\n');
             }
-            Operation::Measure { site, .. } => _ = writeln!(text, "M{misread} {site}"),
-            Operation::PairReference { site } => _ = writeln!(text, "H {reference}\nCX {reference} {site}"),
-            Operation::EndStep(_) => text.push_str("TICK\n"),
         }
-    }
+        Instruction::Depolarize(chance, [first, second]) => {
+            _ = writeln!(text, "DEPOLARIZE2({chance}) {first} {second}")
+        }
+        Instruction::Measure(&[(site, Axis::Z)]) => _ = writeln!(text, "M{misread} {site}"),
+        Instruction::PairReference(site) => _ = writeln!(text, "H {reference}\nCX {reference} {site}"),
+        Instruction::EndStep => text.push_str("TICK\n"),
+        _ => unreachable!("Clifford brickwork has no other instruction"),
+    });
     _ = writeln!(text, "{}{misread} {reference}", ["MX", "MY", "M"][axis as usize]);
     text
 }

@@ -26,6 +26,11 @@ pub struct Set {
 }
 
 impl Set {
+    /// What its rows take.
+    pub fn bytes(&self) -> f64 {
+        self.rows.bytes()
+    }
+
     /// Shuffles, and gives so many shots to train on and so many others to hold out.
     pub fn split(&self, counts: [usize; 2], places: &Arc<[Place]>, rng: &mut Generator) -> [Shots; 2] {
         let order = self.rows.shuffled(rng);

@@ -34,6 +34,10 @@ impl Rows {
         &mut self.words[start..]
     }
 
+    pub fn bytes(&self) -> f64 {
+        8.0 * (self.words.capacity() + self.repeats.capacity()) as f64
+    }
+
     /// Each row, with its count.
     fn counted(&self) -> impl Iterator<Item = (&[u64], u64)> {
         let counts = self.repeats.iter().copied().chain(std::iter::repeat(1));

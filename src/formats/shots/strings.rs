@@ -182,7 +182,11 @@ pub fn read_json(file: &File, text: &str, context: Context) -> Result<Reading> {
     let entries = entries.filter(|entries| !entries.is_empty()).ok_or_else(|| file.refuse(expected))?;
     let is_hexadecimal = entries[0].0.starts_with("0x");
     let width = if is_hexadecimal { stated_width(file, context)? } else { width_of(entries[0].0) };
-    crate::limits::require_memory(entries.len() as f64 * width as f64 / 8.0, &file.name, "Check bits.")?;
+    crate::limits::Memory::DEFAULT.require(
+        entries.len() as f64 * width as f64 / 8.0,
+        &file.name,
+        "Check bits.",
+    )?;
     let mut rows = Rows::new(width);
     for (index, (string, count)) in entries.into_iter().enumerate() {
         let mut push = || {

@@ -2,10 +2,10 @@
 
 use crate::{
     error::{Error, Result},
-    report::Row,
-    row,
+    report::{Column, Row},
     two_qubit::Family,
 };
+use serde_json::Map;
 
 /// Twice what tomography needs.
 pub const MOST_PATHS: usize = 32;
@@ -16,7 +16,7 @@ const MOST_OBSERVABLES: usize = 128;
 
 /// Where the kernels come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum KernelSource {
     Learned,
     /// Fixed, in one order for every family.
     Pauli,
@@ -24,8 +24,8 @@ pub enum Source {
     Random,
 }
 
-impl Source {
-    pub fn name(self) -> &'static str {
+impl KernelSource {
+    pub const fn name(self) -> &'static str {
         ["learned", "pauli", "random"][self as usize]
     }
 
@@ -44,7 +44,7 @@ pub enum Head {
 }
 
 impl Head {
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         ["square", "paper"][self as usize]
     }
 
@@ -60,7 +60,7 @@ pub struct Design {
     pub paths: usize,
     /// In the first layer, which acts on qubit B, and in the second, on qubit A. Of several, one is the identity.
     pub kernels: [usize; 2],
-    pub source: Source,
+    pub source: KernelSource,
     pub head: Head,
 }
 
@@ -101,7 +101,7 @@ impl Design {
             (Family::General, 15, [1, 1]) => 0.972,
             _ => return None,
         };
-        (self.source == Source::Learned).then_some(accuracy)
+        (self.source == KernelSource::Learned).then_some(accuracy)
     }
 
     pub fn check(&self) -> Result<()> {
@@ -153,29 +153,35 @@ impl Design {
         let widths = self.widths();
         widths[0] * (16 + widths[0]) + widths.windows(2).map(|pair| pair[0] * pair[1]).sum::<usize>()
     }
+}
 
-    /// The columns that name it in a table or a saved model.
-    pub fn row(&self) -> Row {
-        row! {
-            "family" => self.family.name(),
-            "paths" => self.paths,
-            "kernels" => self.kernels[0],
-            "kernels2" => self.kernels[1],
-            "observables" => self.source.name(),
-            "head" => self.head.name(),
-        }
+/// The columns that name it in a table or a saved model. Each is named after the setting that chose it.
+impl Column for Design {
+    const WIDTH: usize = 6;
+
+    fn write(design: Option<&Self>, row: &mut Map<String, Row>, _: &str) {
+        let mut cell =
+            |name: &str, value: fn(&Self) -> Row| row.insert(name.into(), design.map(value).into());
+        cell("family", |design| design.family.name().into());
+        cell("paths", |design| design.paths.into());
+        cell("kernels", |design| design.kernels[0].into());
+        cell("kernels2", |design| design.kernels[1].into());
+        cell("observables", |design| design.source.name().into());
+        cell("head", |design| design.head.name().into());
     }
 
-    pub fn from_row(row: &Row) -> Option<Self> {
-        let count = |column: &str, most: usize| {
-            row[column].as_u64().filter(|count| (1..=most as u64).contains(count)).map(|count| count as usize)
+    fn read(row: &Row, _: &str) -> Option<Self> {
+        let count = |column, most: usize| {
+            u64::read(row, column)
+                .filter(|count| (1..=most as u64).contains(count))
+                .map(|count| count as usize)
         };
         let design = Self {
-            family: Family::named(row["family"].as_str()?)?,
+            family: Family::named(&String::read(row, "family")?)?,
             paths: count("paths", MOST_PATHS)?,
             kernels: [count("kernels", MOST_KERNELS)?, count("kernels2", MOST_KERNELS)?],
-            source: Source::named(row["observables"].as_str()?)?,
-            head: Head::named(row["head"].as_str()?)?,
+            source: KernelSource::named(&String::read(row, "observables")?)?,
+            head: Head::named(&String::read(row, "head")?)?,
         };
         design.check().is_ok().then_some(design)
     }
@@ -186,7 +192,7 @@ pub(super) mod tests {
     use super::*;
 
     pub fn design(family: Family, paths: usize, kernels: [usize; 2]) -> Design {
-        Design { family, paths, kernels, source: Source::Learned, head: Head::Square }
+        Design { family, paths, kernels, source: KernelSource::Learned, head: Head::Square }
     }
 
     #[test]

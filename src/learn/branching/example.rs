@@ -1,10 +1,10 @@
 //! Labelled states.
 
-use super::array::Grid;
 use crate::{
     circuit::Generator,
     two_qubit::{DensityMatrix, Expectations, Family},
 };
+use ndarray::Array2;
 use rand::RngExt;
 
 /// 8/33 of random states are separable, so keeping this share of the others balances the classes.
@@ -41,12 +41,14 @@ impl Example {
 
     /// tr ρ².
     pub fn purity(&self) -> f64 {
-        self.expectations.iter().map(|value| value * value).sum::<f64>() / 4.0
+        self.expectations.norm_squared() / 4.0
     }
 
     /// `[16, examples]`.
-    pub(super) fn columns(examples: &[Self]) -> Grid {
-        Grid::from_fn([16, examples.len()], |pauli, index| examples[index].expectations[pauli] as f32)
+    pub(super) fn columns(examples: &[Self]) -> Array2<f32> {
+        Array2::from_shape_fn([16, examples.len()], |(pauli, index)| {
+            examples[index].expectations[pauli] as f32
+        })
     }
 }
 

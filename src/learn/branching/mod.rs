@@ -2,7 +2,7 @@
 //!
 //! Only training needs burn. A trained [`Model`] runs anywhere.
 
-mod array;
+mod arithmetic;
 pub mod convolution;
 mod design;
 mod example;
@@ -14,11 +14,11 @@ mod start;
 #[cfg(feature = "neural")]
 mod training;
 
-pub use design::{Design, Head, MOST_KERNELS, MOST_PATHS, Source};
+pub use design::{Design, Head, KernelSource, MOST_KERNELS, MOST_PATHS};
 pub use example::Example;
-pub use model::{Classification, Model};
+pub use model::{Classification, Model, SavedModel};
 pub use network::Network;
-pub use observable::{Factor, Observable, measurement_settings};
+pub use observable::{Factor, KernelRow, Observable, measurement_settings};
 pub use schedule::Schedule;
 #[cfg(feature = "neural")]
 pub use training::train;

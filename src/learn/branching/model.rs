@@ -3,8 +3,8 @@
 use super::{Design, Example, Network};
 use crate::{
     error::{Error, Result},
-    report::Row,
-    row,
+    report::{Column, Estimate, Row},
+    table,
     two_qubit::{DensityMatrix, Family},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -20,8 +20,8 @@ pub struct Model {
     pub network: Network,
     /// The settings string that trains it again.
     pub link: String,
-    /// On fresh states of its family, with its error.
-    pub accuracy: [f64; 2],
+    /// On fresh states of its family.
+    pub accuracy: Estimate,
     /// The least and the greatest purity among those states.
     pub purities: [f64; 2],
 }
@@ -33,6 +33,22 @@ pub struct Classification {
     pub entangled: bool,
     /// A sentence on how the state is unlike those that the network was trained on, if it is.
     pub unfamiliar: Option<String>,
+}
+
+table! {
+    /// One flat object, which is both a file and a row of a report.
+    pub struct SavedModel in "models" {
+        design: Design,
+        kind: String,
+        format: u64,
+        network: String,
+        link: String,
+        accuracy: Estimate,
+        least_purity: f64,
+        most_purity: f64,
+        /// Little-endian `f32`, in Base64.
+        weights: String,
+    }
 }
 
 impl Model {
@@ -70,24 +86,20 @@ impl Model {
         ))
     }
 
-    /// One flat object, which is both a file and a row of a report's table `models`.
-    pub fn to_json(&self) -> Row {
+    pub fn saved(&self) -> SavedModel {
         let weights: Vec<u8> =
             self.network.clone().weights_mut().into_iter().flat_map(|weight| weight.to_le_bytes()).collect();
-        let mut json = self.network.design.row();
-        let rest = row! {
-            "kind" => KIND,
-            "format" => FORMAT,
-            "network" => self.name(),
-            "link" => self.link.as_str(),
-            "accuracy" => self.accuracy[0],
-            "accuracy_err" => self.accuracy[1],
-            "least_purity" => self.purities[0],
-            "most_purity" => self.purities[1],
-            "weights" => BASE64_STANDARD.encode(weights),
-        };
-        rest.as_object().into_iter().flatten().for_each(|(key, value)| json[key] = value.clone());
-        json
+        SavedModel {
+            design: self.network.design,
+            kind: KIND.into(),
+            format: FORMAT,
+            network: self.name(),
+            link: self.link.clone(),
+            accuracy: self.accuracy,
+            least_purity: self.purities[0],
+            most_purity: self.purities[1],
+            weights: BASE64_STANDARD.encode(weights),
+        }
     }
 
     /// Whether this claims to be a model, or a report with models.
@@ -110,9 +122,11 @@ impl Model {
         }
         let damaged =
             |part: &str| Error::refused(format!("This network is damaged: its {part} cannot be read."));
-        let mut network = Network::blank(Design::from_row(json).ok_or_else(|| damaged("structure"))?);
+        let mut network = Network::blank(Design::read(json, "").ok_or_else(|| damaged("structure"))?);
+        let saved =
+            SavedModel::read(json, "").ok_or_else(|| damaged("name, link, accuracy, purities or weights"))?;
         let weights = network.weights_mut();
-        let bytes = json["weights"].as_str().and_then(|text| BASE64_STANDARD.decode(text).ok());
+        let bytes = BASE64_STANDARD.decode(saved.weights).ok();
         let bytes =
             bytes.filter(|bytes| bytes.len() == 4 * weights.len()).ok_or_else(|| damaged("weights"))?;
         for (weight, bytes) in weights.into_iter().zip(bytes.as_chunks().0) {
@@ -120,32 +134,35 @@ impl Model {
                 .filter(|w| w.is_finite())
                 .ok_or_else(|| damaged("weights"))?;
         }
-        let number = |key: &str| json[key].as_f64().ok_or_else(|| damaged(key));
-        Ok(Self {
-            network,
-            link: json["link"].as_str().ok_or_else(|| damaged("link"))?.to_owned(),
-            accuracy: [number("accuracy")?, number("accuracy_err")?],
-            purities: [number("least_purity")?, number("most_purity")?],
-        })
+        let SavedModel { link, accuracy, least_purity, most_purity, .. } = saved;
+        Ok(Self { network, link, accuracy, purities: [least_purity, most_purity] })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{circuit::Seed, learn::branching::design::tests::design, two_qubit::bell_ket};
+    use crate::{
+        circuit::Seed, learn::branching::design::tests::design, report::Table, row, two_qubit::bell_ket,
+    };
 
     fn model(family: Family) -> Model {
         let network = Network::start(design(family, 2, [2, 1]), &mut Seed(1).generator());
-        Model { network, link: "study=observables".into(), accuracy: [0.9, 0.01], purities: [0.27, 0.8] }
+        Model {
+            network,
+            link: "study=observables".into(),
+            accuracy: Estimate::share(9, 10),
+            purities: [0.27, 0.8],
+        }
     }
 
     #[test]
     fn a_saved_model_opens_again_alone_or_from_a_report() {
-        let (good, poor) = (model(Family::G2), Model { accuracy: [0.5, 0.01], ..model(Family::General) });
-        let saved: Row = serde_json::from_str(&good.to_json().to_string()).unwrap();
+        let (good, poor) =
+            (model(Family::G2), Model { accuracy: Estimate::share(5, 10), ..model(Family::General) });
+        let saved: Row = serde_json::from_str(&good.saved().to_row().to_string()).unwrap();
         assert_eq!(Model::from_json(&saved).unwrap(), good);
-        let report = row! { "tables" => row! { "models" => vec![saved, poor.to_json()] } };
+        let report = row! { "tables" => row! { "models" => vec![saved, poor.saved().to_row()] } };
         assert_eq!(Model::from_json(&report).unwrap(), good);
     }
 
@@ -159,7 +176,7 @@ mod tests {
             ("weights", "AAAA".into(), "weights"),
             ("accuracy", Row::Null, "accuracy"),
         ] {
-            let mut json = model(Family::G2).to_json();
+            let mut json = model(Family::G2).saved().to_row();
             json[key] = value;
             assert!(Model::from_json(&json).unwrap_err().message.contains(expected), "{key}");
         }

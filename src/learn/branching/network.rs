@@ -3,10 +3,8 @@
 //! A kernel is its four real Pauli coefficients, so it is Hermitian whatever training does to it. The paper's two
 //! strided convolutions then come to tr(ρ·A⊗B) = Σ A_a B_b ⟨σ_a⊗σ_b⟩; `convolution` has them literally.
 
-use super::{
-    Design, Example, Factor, Head, Observable, Source,
-    array::{Array, Grid},
-};
+use super::{Design, Example, Factor, Head, KernelSource, Observable, arithmetic::Arithmetic};
+use ndarray::Array2;
 use std::array::from_fn;
 
 /// Places in [`Network::arrays`]. The wiring has three constants for each qubit; the whitening and each dense
@@ -20,16 +18,16 @@ const LAYERS: usize = 10;
 const GAIN: f32 = 8.0;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Network<A = Grid> {
+pub struct Network<A = Array2<f32>> {
     pub design: Design,
     pub(super) arrays: Vec<A>,
 }
 
-fn dense<A: Array>(layer: &[A], input: A) -> A {
-    layer[0].clone().matmul(input).plus(layer[1].clone())
+fn dense<A: Arithmetic>(layer: &[A], input: A) -> A {
+    layer[0].clone().matmul(input) + layer[1].clone()
 }
 
-impl<A: Array> Network<A> {
+impl<A: Arithmetic> Network<A> {
     /// `[observables, 4]`: each observable's factor on qubit A (0) or B (1).
     fn factors(&self, qubit: usize) -> A {
         dense(&self.arrays[WIRING + 3 * qubit..], self.arrays[KERNELS + qubit].clone())
@@ -38,7 +36,7 @@ impl<A: Array> Network<A> {
     /// `[observables, states]`: the expectation values, which are all that the head sees.
     pub(super) fn measure(&self, states: A) -> A {
         let [a, b] = from_fn(|qubit| self.factors(qubit).matmul(self.arrays[WIRING + 3 * qubit + 2].clone()));
-        a.times(b).matmul(states)
+        (a * b).matmul(states)
     }
 
     /// `[1, states]`: the log-odds of entanglement.
@@ -47,7 +45,7 @@ impl<A: Array> Network<A> {
         let activate = if self.design.head == Head::Square { A::centred_square } else { A::relu };
         let whitened = dense(&self.arrays[WHITENING..], values);
         let last = hidden.chunks(2).fold(whitened, |input, layer| activate(dense(layer, input)));
-        dense(output, last).scaled(GAIN)
+        dense(output, last) * GAIN
     }
 
     pub(super) fn forward(&self, states: A) -> A {
@@ -56,7 +54,7 @@ impl<A: Array> Network<A> {
 
     /// Where in `arrays` the part that training changes begins.
     pub fn first_trained(&self) -> usize {
-        if self.design.source == Source::Learned { KERNELS } else { LAYERS }
+        if self.design.source == KernelSource::Learned { KERNELS } else { LAYERS }
     }
 
     /// Each `[kernels, 4]`, for qubits A and B.
@@ -76,20 +74,24 @@ impl Network {
             let kernel = |output: usize| outputs[output].kernels[qubit];
             // These pick each output's kernel, or add the identity, and spread its coefficients over 4a + b.
             arrays.extend([
-                Grid::from_fn([widths[0], count], |output, place| one_if(kernel(output) == Some(place))),
-                Grid::from_fn([widths[0], 4], |output, pauli| one_if(kernel(output).is_none() && pauli == 0)),
-                Grid::from_fn([4, 16], |pauli, pair| one_if([pair / 4, pair % 4][qubit] == pauli)),
+                Array2::from_shape_fn([widths[0], count], |(output, place)| {
+                    one_if(kernel(output) == Some(place))
+                }),
+                Array2::from_shape_fn([widths[0], 4], |(output, pauli)| {
+                    one_if(kernel(output).is_none() && pauli == 0)
+                }),
+                Array2::from_shape_fn([4, 16], |(pauli, pair)| one_if([pair / 4, pair % 4][qubit] == pauli)),
             ]);
         }
-        let layer = |inputs, outputs| [[outputs, inputs], [outputs, 1]].map(Grid::zeros);
+        let layer = |inputs, outputs| [[outputs, inputs], [outputs, 1]].map(Array2::zeros);
         arrays.extend(layer(widths[0], widths[0]));
-        arrays.extend(kernels.map(|count| Grid::zeros([count, 4])));
+        arrays.extend(kernels.map(|count| Array2::zeros([count, 4])));
         arrays.extend(widths.windows(2).flat_map(|pair| layer(pair[0], pair[1])));
         Self { design, arrays }
     }
 
     /// The whitening, the kernels, and the dense layers.
-    pub(super) fn parts_mut(&mut self) -> [&mut [Grid]; 3] {
+    pub(super) fn parts_mut(&mut self) -> [&mut [Array2<f32>]; 3] {
         let (front, layers) = self.arrays.split_at_mut(LAYERS);
         let (whitening, kernels) = front[WHITENING..].split_at_mut(KERNELS - WHITENING);
         [whitening, kernels, layers]
@@ -97,7 +99,7 @@ impl Network {
 
     /// Every number that the design does not fix.
     pub(super) fn weights_mut(&mut self) -> Vec<&mut f32> {
-        self.arrays[WHITENING..].iter_mut().flat_map(|array| &mut array.values).collect()
+        self.arrays[WHITENING..].iter_mut().flatten().collect()
     }
 
     /// The same function, with the squares of each kernel's coefficients summing to 1. The head takes up the scales.
@@ -105,13 +107,12 @@ impl Network {
         let outputs = self.design.outputs();
         let [whitening, kernels, _] = self.parts_mut();
         for (qubit, kernels) in kernels.iter_mut().enumerate() {
-            for (place, kernel) in kernels.values.chunks_mut(4).enumerate() {
-                let size =
-                    kernel.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-                kernel.iter_mut().for_each(|value| *value /= size);
-                for (weight, output) in whitening[0].values.iter_mut().zip(outputs.iter().cycle()) {
+            for (place, mut kernel) in kernels.rows_mut().into_iter().enumerate() {
+                let size = kernel.dot(&kernel).sqrt().max(f32::MIN_POSITIVE);
+                kernel /= size;
+                for (mut weights, output) in whitening[0].columns_mut().into_iter().zip(&outputs) {
                     if output.kernels[qubit] == Some(place) {
-                        *weight *= size;
+                        weights *= size;
                     }
                 }
             }
@@ -121,25 +122,25 @@ impl Network {
 
     pub fn observables(&self) -> Vec<Observable> {
         let factors = [0, 1].map(|qubit| self.factors(qubit));
-        let factor = |grid: &Grid, row: usize| Factor(from_fn(|pauli| grid.row(row)[pauli].into()));
+        let factor = |all: &Array2<f32>, row: usize| Factor(from_fn(|pauli| all[[row, pauli]].into()));
         let outputs = self.design.outputs().into_iter().enumerate();
         outputs
             .map(|(row, output)| Observable {
                 path: output.path,
                 kernels: output.kernels,
-                factors: factors.each_ref().map(|grid| factor(grid, row)),
+                factors: factors.each_ref().map(|all| factor(all, row)),
             })
             .collect()
     }
 
     /// The log-odds that each state is entangled. There must be at least one.
     pub fn logits(&self, examples: &[Example]) -> Vec<f32> {
-        self.forward(Example::columns(examples)).values
+        self.forward(Example::columns(examples)).row(0).to_vec()
     }
 
-    /// The same from measured values: `value(observable, state)`.
-    pub fn logits_of_values(&self, states: usize, value: &mut dyn FnMut(usize, usize) -> f32) -> Vec<f32> {
-        self.judge(Grid::from_fn([self.design.observables(), states], value)).values
+    /// The same from measured values, `[observables, states]`.
+    pub fn logits_of_values(&self, values: Array2<f32>) -> Vec<f32> {
+        self.judge(values).row(0).to_vec()
     }
 }
 

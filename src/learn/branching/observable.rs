@@ -1,12 +1,16 @@
 //! Product observables, and what it takes to measure them.
 
-use super::convolution::Square;
+use super::{
+    Design,
+    convolution::{Square, dynamic, to_json},
+};
 use crate::{
     circuit::Generator,
     report::Row,
-    row,
-    two_qubit::{Expectations, PAULI_NAMES},
+    row, table,
+    two_qubit::{Expectations, pauli_sum},
 };
+use nalgebra::{Matrix4, Vector3, Vector4};
 use rand::RngExt;
 use rand_distr::Binomial;
 
@@ -19,33 +23,32 @@ const ANGLE_TOLERANCE: f64 = std::f64::consts::PI / 180.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Factor(pub [f64; 4]);
 
-type Axis = [f64; 3];
-
-fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
-}
+/// A unit vector on the Bloch sphere.
+type Direction = Vector3<f64>;
 
 impl Factor {
-    /// Half the gap between its eigenvalues.
-    fn radius(&self) -> f64 {
-        dot(&self.0[1..], &self.0[1..]).sqrt()
+    pub fn matrix(self) -> Square {
+        dynamic(&pauli_sum(self.0))
     }
 
-    /// The Bloch vector of the eigenstate with the larger eigenvalue; Z if they are equal.
-    fn axis(&self) -> Axis {
-        let radius = self.radius();
-        if radius > 0.0 { [1, 2, 3].map(|pauli| self.0[pauli] / radius) } else { [0.0, 0.0, 1.0] }
+    /// Its length is half the gap between the eigenvalues.
+    fn bloch_vector(&self) -> Vector3<f64> {
+        Vector3::from_column_slice(&self.0[1..])
     }
 
-    fn needed_axis(&self) -> Option<Axis> {
-        (self.radius() > ANGLE_TOLERANCE * self.0[0].abs()).then(|| self.axis())
+    /// That of the eigenstate with the larger eigenvalue; Z if they are equal.
+    fn axis(&self) -> Direction {
+        self.bloch_vector().try_normalize(0.0).unwrap_or(Direction::z())
+    }
+
+    fn needed_axis(&self) -> Option<Direction> {
+        self.bloch_vector().try_normalize(ANGLE_TOLERANCE * self.0[0].abs())
     }
 
     /// Each eigenvalue with its projector.
     fn spectrum(&self) -> [(f64, Self); 2] {
-        let [x, y, z] = self.axis();
-        [0.5, -0.5]
-            .map(|half| (self.0[0] + 2.0 * half * self.radius(), Self([0.5, half * x, half * y, half * z])))
+        let ([x, y, z], radius) = (self.axis().into(), self.bloch_vector().norm());
+        [0.5, -0.5].map(|half| (self.0[0] + 2.0 * half * radius, Self([0.5, half * x, half * y, half * z])))
     }
 }
 
@@ -59,8 +62,27 @@ pub struct Observable {
     pub factors: [Factor; 2],
 }
 
+table! {
+    /// One factor of an observable: its Pauli coefficients, and its entries.
+    pub struct KernelRow in "kernels" {
+        design: Design,
+        path: usize,
+        observable: usize,
+        qubit: String,
+        kernel: Option<usize>,
+        i as "I": f64,
+        x as "X": f64,
+        y as "Y": f64,
+        z as "Z": f64,
+        m00: f64,
+        m01_re: f64,
+        m01_im: f64,
+        m11: f64,
+    }
+}
+
 fn expectation([a, b]: [Factor; 2], state: &Expectations) -> f64 {
-    a.0.iter().zip(state.chunks(4)).map(|(weight, row)| weight * dot(&b.0, row)).sum()
+    (Matrix4::from_column_slice(state.as_slice()) * Vector4::from(a.0)).dot(&Vector4::from(b.0))
 }
 
 impl Observable {
@@ -88,25 +110,17 @@ impl Observable {
         sum / shots as f64
     }
 
-    /// Two rows for each observable, one for each factor, after the columns of `label`.
-    pub fn rows(observables: &[Self], label: &Row) -> Vec<Row> {
-        let mut rows = Vec::new();
-        for (index, observable) in observables.iter().enumerate() {
-            for (qubit, factor) in observable.factors.iter().enumerate() {
-                let mut row = label.clone();
-                let [[m00, m01], [_, m11]] = crate::two_qubit::pauli_sum(factor.0);
-                row["path"] = (observable.path + 1).into();
-                row["observable"] = (index + 1).into();
-                row["qubit"] = QUBITS[qubit].into();
-                row["kernel"] = observable.kernels[qubit].map(|place| place + 1).into();
-                let entries = [("m00", m00.re), ("m01_re", m01.re), ("m01_im", m01.im), ("m11", m11.re)];
-                for (column, value) in PAULI_NAMES.into_iter().zip(factor.0).chain(entries) {
-                    row[column] = (value + 0.0).into();
-                }
-                rows.push(row);
-            }
-        }
-        rows
+    /// Two rows for each observable, one for each factor. They count from 1.
+    pub fn rows(observables: &[Self], design: Design) -> impl Iterator<Item = KernelRow> {
+        (1..).zip(observables).flat_map(move |(observable, own)| {
+            [0, 1].map(|qubit| {
+                let (path, kernel) = (own.path + 1, own.kernels[qubit].map(|place| place + 1));
+                // Adding zero turns −0 into 0.
+                let [i, x, y, z] = own.factors[qubit].0.map(|value| value + 0.0);
+                let (qubit, [m00, m01_re, m01_im, m11]) = (QUBITS[qubit].into(), [i + z, x, 0.0 - y, i - z]);
+                KernelRow { design, path, observable, qubit, kernel, i, x, y, z, m00, m01_re, m01_im, m11 }
+            })
+        })
     }
 
     /// Such as "A₂", or "I" for the fixed identity.
@@ -126,7 +140,7 @@ impl Observable {
                     listed.push(row! {
                         "name" => observable.factor_name(qubit),
                         "pauli" => factor.0.to_vec(),
-                        "matrix" => Square::from(factor).to_json(),
+                        "matrix" => to_json(&factor.matrix()),
                     });
                 }
             }
@@ -144,20 +158,20 @@ impl Observable {
 pub fn measurement_settings(observables: &[Observable]) -> usize {
     let mut wanted: Vec<_> =
         observables.iter().map(|observable| observable.factors.map(|factor| factor.needed_axis())).collect();
-    let parallel = |left: &Axis, right: &Axis| dot(left, right).abs() >= libm::cos(ANGLE_TOLERANCE);
-    let mut settings: Vec<[Option<Axis>; 2]> = Vec::new();
+    let parallel = |left: &Direction, right: &Direction| left.dot(right).abs() >= libm::cos(ANGLE_TOLERANCE);
+    let mut settings: Vec<[Option<Direction>; 2]> = Vec::new();
     wanted.retain(|axes| *axes != [None, None]);
     // Correlations go first, since a one-qubit observable can share the setting of any with its axis.
     for correlations in [true, false] {
         for axes in wanted.iter().filter(|axes| axes.contains(&None) != correlations) {
-            let serves = |setting: &[Option<Axis>; 2]| {
+            let serves = |setting: &[Option<Direction>; 2]| {
                 let mut pairs = axes.iter().zip(setting);
                 pairs.all(|(axis, set)| axis.is_none_or(|axis| set.is_some_and(|set| parallel(&axis, &set))))
             };
             if settings.iter().any(serves) {
                 continue;
             }
-            let has_room = |setting: &&mut [Option<Axis>; 2]| {
+            let has_room = |setting: &&mut [Option<Direction>; 2]| {
                 (0..2).all(|qubit| axes[qubit].is_none() || setting[qubit].is_none())
             };
             match settings.iter_mut().find(has_room) {
@@ -208,12 +222,17 @@ mod tests {
         let mut generator = Seed(1).generator();
         let state = DensityMatrix::random(&mut generator).expectations();
         let factors = [Factor([0.3, -0.5, 0.2, 0.9]), Factor([-0.6, 0.1, 0.8, 0.4])];
-        let squares = factors
-            .map(|Factor(c)| Factor([dot(&c, &c), 2.0 * c[0] * c[1], 2.0 * c[0] * c[2], 2.0 * c[0] * c[3]]));
+        let squares = factors.map(|Factor(c)| {
+            Factor([Vector4::from(c).norm_squared(), 2.0 * c[0] * c[1], 2.0 * c[0] * c[2], 2.0 * c[0] * c[3]])
+        });
         let (observable, shots, trials) = (product(factors), 50, 20_000);
         let values: Vec<_> =
             (0..trials).map(|_| observable.estimate(&state, shots, &mut generator)).collect();
-        let mean = Estimate::mean(trials as f64, values.iter().sum(), dot(&values, &values));
+        let mean = Estimate::mean(
+            trials as f64,
+            values.iter().sum(),
+            values.iter().map(|value| value * value).sum(),
+        );
         let exact = observable.expectation(&state);
         assert!((mean.value - exact).abs() < 4.0 * mean.error);
         let variance = (expectation(squares, &state) - exact * exact) / shots as f64;

@@ -1,7 +1,9 @@
 //! How long a network trains.
 
-use super::{Design, Source};
+use super::{Design, KernelSource};
 use crate::two_qubit::Family;
+
+pub(super) const VALIDATION_STATES: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Schedule {
@@ -28,8 +30,14 @@ impl Schedule {
             (Family::General, false) => (1, 0, 4_000, 5),
             (Family::General, true) => (1, 0, 10_000, 7),
         };
-        let starts = if design.source == Source::Learned { starts } else { 1 };
+        let starts = if design.source == KernelSource::Learned { starts } else { 1 };
         Self { starts, trial_steps, steps, batch: 256, rivals }
+    }
+
+    /// At most what training holds: each start's weights with their moments, and its layers at a review.
+    pub fn bytes(&self, design: &Design) -> f64 {
+        let layers = VALIDATION_STATES * (16 + design.widths().iter().sum::<usize>());
+        (self.starts * (64 * design.multiplications() + 32 * layers)) as f64
     }
 
     /// About how long it takes on the CPU of a browser.

@@ -1,8 +1,8 @@
 //! Trains the network in burn, on states that are drawn afresh for every step.
 
 use super::{
-    Design, Example, Head, Network, Observable, Schedule, Source,
-    array::{Array, Grid},
+    Design, Example, Head, KernelSource, Network, Observable, Schedule, arithmetic::Arithmetic,
+    schedule::VALIDATION_STATES,
 };
 use crate::{
     circuit::{Generator, Seed},
@@ -16,7 +16,6 @@ use std::time::Duration;
 use web_time::Instant;
 
 const REVIEW_EVERY: usize = 50;
-const VALIDATION_STATES: usize = 1024;
 const PUBLISH_EVERY: Duration = Duration::from_millis(60);
 /// One training state in so many has no rivals, so that confident mistakes are still corrected.
 const UNCHOSEN_EVERY: usize = 8;
@@ -24,21 +23,9 @@ const UNCHOSEN_EVERY: usize = 8;
 const KERNEL_PENALTY: f32 = 0.05;
 
 /// The first dimension counts networks.
-impl Array for Tensor<3> {
+impl Arithmetic for Tensor<3> {
     fn matmul(self, other: Self) -> Self {
         Tensor::matmul(self, other)
-    }
-
-    fn plus(self, other: Self) -> Self {
-        self + other
-    }
-
-    fn times(self, other: Self) -> Self {
-        self * other
-    }
-
-    fn scaled(self, factor: f32) -> Self {
-        self * factor
     }
 
     fn centred_square(self) -> Self {
@@ -84,8 +71,8 @@ struct Training<'a> {
 /// The arrays at `places`, each stacked over the networks.
 fn stack(networks: &[Network], places: std::ops::Range<usize>, trainer: Trainer) -> Weights {
     let stacked = |place: usize| {
-        let [rows, columns] = networks[0].arrays[place].shape();
-        let values = networks.iter().flat_map(|network| &network.arrays[place].values).copied().collect();
+        let (rows, columns) = networks[0].arrays[place].dim();
+        let values = networks.iter().flat_map(|network| &network.arrays[place]).copied().collect();
         trainer.processor.tensor(values, [networks.len(), rows, columns])
     };
     places.map(stacked).collect()
@@ -94,7 +81,7 @@ fn stack(networks: &[Network], places: std::ops::Range<usize>, trainer: Trainer)
 /// States `[1, 16, count]`, and labels `[1, 1, count]` that are +1 for entangled and −1 for separable.
 fn upload(examples: &[Example], trainer: Trainer) -> [Tensor<3>; 2] {
     let labels = examples.iter().map(|example| if example.entangled { 1.0 } else { -1.0 }).collect();
-    [(Example::columns(examples).values, 16), (labels, 1)]
+    [(Example::columns(examples).into_raw_vec_and_offset().0, 16), (labels, 1)]
         .map(|(values, rows)| trainer.processor.tensor(values, [1, rows, examples.len()]))
 }
 
@@ -167,11 +154,10 @@ impl<'a> Training<'a> {
             (0..reviews.len()).min_by(|&a, &b| reviews[a].loss.total_cmp(&reviews[b].loss)).unwrap_or(0);
         // One read for all, since each waits for the GPU.
         let own = weights.iter().map(|tensor| tensor.clone().narrow(0, best, 1).reshape([-1])).collect();
-        let mut values = read(Tensor::<1>::cat(own, 0)).await?.into_iter();
+        let values = read(Tensor::<1>::cat(own, 0)).await?;
         self.leader = self.networks[best].clone();
-        for Grid { values: array, .. } in &mut self.leader.arrays[self.constants.len()..] {
-            *array = values.by_ref().take(array.len()).collect();
-        }
+        let trained = self.leader.arrays[self.constants.len()..].iter_mut().flatten();
+        trained.zip(values).for_each(|(weight, value)| *weight = value);
         if self.published.is_none_or(|time| time.elapsed() >= PUBLISH_EVERY) {
             let mut event = Observable::summary(&self.leader.clone().normalised().observables());
             event["kind"] = "observables".into();
@@ -190,7 +176,7 @@ impl Objective for Training<'_> {
         let mut loss = cross_entropy(network.forward(states) * labels).sum();
         // Parts of a kernel that carry no signal would otherwise stay, and add shot noise and settings. In general
         // states, every part carries some.
-        if network.design.source == Source::Learned && network.design.family != Family::General {
+        if network.design.source == KernelSource::Learned && network.design.family != Family::General {
             for kernels in network.kernels() {
                 loss = loss + kernels.clone().square().sum() * KERNEL_PENALTY;
             }
@@ -220,13 +206,14 @@ mod tests {
     use crate::{
         learn::{
             branching::{
-                convolution::{Square, kernel_gradients},
+                Factor,
+                convolution::{dynamic, kernel_gradients},
                 design::tests::design,
             },
             neural::training::Processor,
         },
         pace::Pace,
-        two_qubit::{DensityMatrix, pauli_sum},
+        two_qubit::DensityMatrix,
     };
 
     #[test]
@@ -261,14 +248,14 @@ mod tests {
         let [states, _] = upload(&[Example::of(&state)], trainer);
         let gradients = (ours.measure(states) * error).sum().backward();
 
-        let factors = network.observables()[0].factors.map(Square::from);
-        let literal = kernel_gradients(&state.into(), &factors, error);
+        let factors = network.observables()[0].factors.map(Factor::matrix);
+        let literal = kernel_gradients(&dynamic(state.matrix()), &factors, error);
         for (kernel, literal) in ours.kernels().iter().zip(literal) {
-            assert!(literal.distance(&literal.adjoint()) < 1e-14);
+            assert!((&literal - literal.adjoint()).norm() < 1e-14);
             // The literal gradient is by the entries of Mᵀ, and is Σ σ·(∂/∂c_σ)/2 for M = Σ c_σ·σ.
             let by_coefficient = pollster::block_on(read(kernel.grad(&gradients).unwrap())).unwrap();
-            let rows = pauli_sum(std::array::from_fn(|pauli| f64::from(by_coefficient[pauli]) / 2.0));
-            assert!(literal.distance(&Square::from_fn(2, &|row, column| rows[row][column])) < 1e-6);
+            let expected = Factor(std::array::from_fn(|pauli| f64::from(by_coefficient[pauli]) / 2.0));
+            assert!((literal - expected.matrix()).norm() < 1e-6);
         }
     }
 }

@@ -10,11 +10,13 @@ use crate::{
     circuit::Place,
     error::Result,
     learn::{Calibration, Decoded, DeviceChoice, Prediction, Stage, Task},
-    limits::WORKER_BYTES,
     pace::Pace,
     shots::Shots,
 };
 use std::{ops::Range, rc::Rc};
+
+/// What the networks that train at once may take of a GPU's own memory.
+const GPU_BYTES: f64 = 5e8;
 
 /// More validation shots than this, per axis, would slow the reviews and not change when to stop.
 const MOST_REVIEW_SHOTS: usize = 4_096;
@@ -57,7 +59,7 @@ struct Split<'a> {
 
 impl<'a> Split<'a> {
     fn new(task: &'a Task) -> Self {
-        let arrival = |(measurement, &place)| (task.window.first_depth(place), measurement);
+        let arrival = |(measurement, &place)| (task.first_depth(place), measurement);
         let mut arrivals: Vec<_> = task.places().iter().enumerate().map(arrival).collect();
         arrivals.sort_unstable();
         let mut split =
@@ -200,7 +202,7 @@ impl<'a> Session<'a> {
         while let Some((kind, (job, _))) = waiting.first() {
             let (kind, network) = (kind.clone(), &job.network);
             let room = if is_gpu {
-                WORKER_BYTES / 2.0 / network.bytes()
+                GPU_BYTES / network.bytes()
             } else {
                 CPU_STEP_MULTIPLICATIONS / (network.multiplications() * kind.1.min(network.batch()) as f64)
             };

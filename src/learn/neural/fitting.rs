@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{circuit::Generator, error::Result};
 use burn::tensor::Tensor;
+use ndarray::Array2;
 use rand::{RngExt, seq::SliceRandom};
 use std::f32::consts::LOG2_E;
 
@@ -35,28 +36,22 @@ pub trait Network {
     fn signature(&self) -> Vec<usize>;
 
     /// One member's untrained weights.
-    fn start(&self, rng: &mut Generator) -> Vec<Matrix>;
+    fn start(&self, rng: &mut Generator) -> Vec<Array2<f32>>;
 
     /// Expected outcomes within ±1, `[members, outputs, batch]`, from `[members, inputs, batch]`.
     fn forward(&self, weights: &[Tensor<3>], input: Tensor<3>, dropout: &mut Dropout) -> Tensor<3>;
 }
 
-pub struct Matrix {
-    shape: [usize; 2],
-    values: Vec<f32>,
-}
-
-impl Matrix {
-    /// Random weights `[outputs, inputs]` within ±`bound`, and a bias of zero.
-    pub fn layer(shape: [usize; 2], bound: f32, rng: &mut Generator) -> [Self; 2] {
-        let weights = Self { shape, values: uniform(shape[0] * shape[1], bound, rng) };
-        [weights, Self { shape: [shape[0], 1], values: vec![0.0; shape[0]] }]
-    }
+/// Random weights `[outputs, inputs]` within ±`bound`, and a bias of zero.
+pub fn random_layer(shape: [usize; 2], bound: f32, rng: &mut Generator) -> [Array2<f32>; 2] {
+    let weights = Array2::from_shape_vec(shape, uniform(shape[0] * shape[1], bound, rng));
+    [weights.expect("there is a value for each place"), Array2::zeros([shape[0], 1])]
 }
 
 /// An ensemble of one.
 pub fn untrained(network: &dyn Network, processor: &Processor, rng: &mut Generator) -> Weights {
-    let upload = |Matrix { shape, values }| processor.tensor(values, [1, shape[0], shape[1]]);
+    let upload =
+        |array: Array2<f32>| processor.tensor(array.flatten().to_vec(), [1, array.nrows(), array.ncols()]);
     network.start(rng).into_iter().map(upload).collect()
 }
 

@@ -32,6 +32,11 @@ fn can_end_early(size: TaskSize) -> bool {
     size.depths > 1 && size.shots >= (VALIDATION_SHARE * CONVINCING_SHOTS) as f64
 }
 
+/// As many tasks as fit in 200 MB, and hold so many shots over all their axes and depths.
+fn batch(size: TaskSize, bytes: f64, most_shots: f64) -> usize {
+    (most_shots / (size.shots * (size.axes * size.depths) as f64)).min(2e8 / bytes).max(1.0) as usize
+}
+
 /// What a task's shots hold in memory while they are sorted into distinct records.
 fn example_bytes(size: TaskSize) -> f64 {
     size.axes as f64 * size.shots * (100.0 + size.bits / 8.0)

@@ -6,40 +6,41 @@ use super::{
     training::{Processor, Recipe, Trained, Trainer, Weights, join, pick, read},
 };
 use crate::{
-    circuit::{Circuit, Place, Seed},
+    circuit::{Brickwork, Place, Seed},
     error::{ErrorKind, Result},
+    learn::{DECODERS, DeviceChoice},
     pace::Pace,
-    report::{Row, Tally},
-    shots::{Axis, Shots, bits},
+    report::Row,
+    shots::{Axis, Shots, Window, bits},
     simulate::Purifier,
     study::{
-        parse, run_for_test,
-        teaching::{Exam, Lesson, Teacher},
+        decoding::{Decoding, Evaluation, Trial},
+        run_for_test,
     },
 };
 use pollster::block_on;
 use rand::{Rng, seq::SliceRandom};
 
-fn teacher(decoder: &str) -> Teacher {
-    let (_, settings) = parse("study=entropy&window=cone&axis=known&device=cpu").unwrap();
-    Teacher::named(decoder, &settings).unwrap().unwrap()
+fn decoding(name: &str) -> Decoding {
+    let &(.., decoder) = DECODERS.iter().find(|(own, ..)| *own == name).unwrap();
+    Decoding { decoder, window: Window::Cone, knows_axis: true, device: DeviceChoice::Cpu }
 }
 
 /// For circuits that purify at step 1, 2 and 3, and whose reference is not the same in every shot.
-fn lessons(shots: usize) -> Vec<Lesson> {
-    let lesson = |time| {
-        let circuits = (0..).map(|index| Circuit::new(Seed(index), 4, time, 0.3));
+fn trials(shots: usize) -> Vec<Trial> {
+    let trial = |time| {
+        let circuits = (0..).map(|index| Brickwork::new(Seed(index), 4, time, 0.3));
         circuits
             .filter(|circuit| {
                 Purifier::default().purification(circuit).is_some_and(|found| found.time == time)
             })
-            .find_map(|circuit| teacher("parity").lesson(&circuit, vec![time], Some(shots)))
+            .find_map(|circuit| decoding("parity").trial(&circuit, vec![time], Some(shots)))
     };
-    (1..=3).filter_map(lesson).collect()
+    (1..=3).filter_map(trial).collect()
 }
 
-fn examine(decoder: &str, lessons: Vec<Lesson>) -> Vec<Exam> {
-    block_on(teacher(decoder).teach(lessons, &mut Tally::default(), &Pace::unattended())).unwrap()
+fn evaluate(decoder: &str, trials: Vec<Trial>) -> Vec<Evaluation> {
+    block_on(decoding(decoder).train(trials, &Pace::unattended())).unwrap()
 }
 
 fn entropy(settings: &str) -> Vec<Row> {
@@ -53,15 +54,15 @@ fn gap(row: &Row, column: &str) -> f64 {
 #[test]
 fn both_networks_learn_early_purification() {
     for decoder in ["cnn", "mlp"] {
-        assert!(examine(decoder, lessons(500)).iter().all(|exam| exam.is_learned(3)), "{decoder}");
+        assert!(evaluate(decoder, trials(500)).iter().all(|each| each.is_learned(3)), "{decoder}");
     }
 }
 
 #[test]
 fn networks_learn_nothing_from_shuffled_labels() {
     for decoder in ["cnn", "mlp"] {
-        let mut lessons = lessons(1_000);
-        for shots in lessons.iter_mut().flat_map(|lesson| &mut lesson.task.training) {
+        let mut trials = trials(1_000);
+        for shots in trials.iter_mut().flat_map(|trial| &mut trial.task.training) {
             let mut labels: Vec<bool> = (0..shots.count()).map(|shot| shots.label(shot)).collect();
             labels.shuffle(&mut Seed(1).generator());
             shots.labels.fill(0);
@@ -72,8 +73,8 @@ fn networks_learn_nothing_from_shuffled_labels() {
         // With a record of a bit or two, a shuffle keeps a chance correlation with the true labels. Three
         // standard errors of it are worth this many bits.
         let luck = libm::log2(1.0 + 3.0 / 1_000_f64.sqrt());
-        for exam in examine(decoder, lessons) {
-            let bound = exam.score(3).unwrap().bound();
+        for evaluation in evaluate(decoder, trials) {
+            let bound = evaluation.score(3).unwrap().bound();
             assert!(bound.value > 1.0 - luck, "{decoder}: {bound:?}");
         }
     }
@@ -81,13 +82,13 @@ fn networks_learn_nothing_from_shuffled_labels() {
 
 #[test]
 fn shuffled_labels_leave_a_long_key_unlearned() {
-    let circuits = (0..).map(|index| Circuit::new(Seed(index), 8, 3, 0.5));
+    let circuits = (0..).map(|index| Brickwork::new(Seed(index), 8, 3, 0.5));
     let late =
-        |circuit: &Circuit| Purifier::default().purification(circuit).is_some_and(|found| found.time == 3);
+        |circuit: &Brickwork| Purifier::default().purification(circuit).is_some_and(|found| found.time == 3);
     for (circuit, decoder) in circuits.filter(late).zip(["cnn", "mlp", "cnn", "mlp"]) {
-        let mut lesson = teacher(decoder).lesson(&circuit, vec![3], Some(128)).unwrap();
-        lesson.task.training[0].labels.reverse();
-        assert!(!examine(decoder, vec![lesson])[0].is_learned(3), "{decoder}");
+        let mut trial = decoding(decoder).trial(&circuit, vec![3], Some(128)).unwrap();
+        trial.task.training[0].labels.reverse();
+        assert!(!evaluate(decoder, vec![trial])[0].is_learned(3), "{decoder}");
     }
 }
 

@@ -5,7 +5,7 @@ mod elimination;
 mod exact;
 mod noisy;
 
-use super::{Calibration, Cost, Decoded, Decoder, Prediction, Stage, Task, TaskSize};
+use super::{Calibration, Decoded, Decoder, DeviceChoice, Prediction, Stage, Task, TaskCost, TaskSize};
 use crate::{
     circuit::Place,
     error::Result,
@@ -20,7 +20,16 @@ const SAFE_MARGIN: usize = 32;
 pub struct Parity;
 
 impl Decoder for Parity {
-    fn decode<'a>(&'a self, tasks: &'a [Task], pace: &'a Pace) -> Pending<'a, Result<Decoded>> {
+    fn name(&self) -> &'static str {
+        "parity"
+    }
+
+    fn decode<'a>(
+        &'a self,
+        tasks: &'a [Task],
+        _: DeviceChoice,
+        pace: &'a Pace,
+    ) -> Pending<'a, Result<Decoded>> {
         Box::pin(async move {
             let mut decoded = Decoded::default();
             for task in tasks {
@@ -42,12 +51,12 @@ impl Decoder for Parity {
         if noiseless_clifford { bits + 1 + SAFE_MARGIN } else { 2_000.max(2 * bits) }
     }
 
-    fn cost(&self, size: TaskSize) -> Cost {
+    fn cost(&self, size: TaskSize) -> TaskCost {
         let unknowns = size.bits.min(size.shots) + 32.0;
         let exact = 1e-9 * unknowns * (90.0 + unknowns * (0.24 + unknowns / 4_000.0));
         let per_axis =
             exact + if size.noiseless_clifford { 0.0 } else { noisy::seconds(size.bits, size.shots) };
-        Cost {
+        TaskCost {
             seconds: size.axes as f64 * per_axis,
             bytes: size.axes as f64 * Elimination::bytes(unknowns),
             ends_when_learned: true,
@@ -67,7 +76,7 @@ struct Column {
 /// order, and soonest in that of time.
 fn columns_in_order(task: &Task) -> Vec<Column> {
     let column = |(measurement, &place)| {
-        let first = task.window.first_depth(place);
+        let first = task.first_depth(place);
         let depth = *task.depths.get(task.depths.partition_point(|&depth| depth < first))?;
         Some(Column { measurement, depth })
     };

@@ -1,7 +1,7 @@
-//! Orders a circuit's operations so that the state vector stays short, and works out where each qubit is.
+//! Orders a circuit's instructions so that the state vector stays short, and works out where each qubit is.
 
-use super::state::{Matrix, single_precision};
-use crate::circuit::{Circuit, Gate, Operation, Unitary};
+use super::state::{Entries, single_precision};
+use crate::circuit::{Axis, Clifford, Instruction, Product, Seed, Source, haar_unitary};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Qubit {
@@ -11,25 +11,114 @@ pub enum Qubit {
     Classical { site: usize },
 }
 
-pub enum Instruction {
-    Gate(Box<Matrix>, [Qubit; 2]),
-    Depolarize([u32; 2]),
-    Measure { bit: u32, site: usize, measurement: usize },
-    PairReference { site: usize },
+pub enum Command {
+    Gate(Box<Entries>, [Qubit; 2]),
+    Depolarize(f64, [u32; 2]),
+    Measure {
+        qubit: Qubit,
+        site: usize,
+        measurement: usize,
+    },
+    /// Sets a classical site to 0.
+    Clear {
+        site: usize,
+    },
+    PairReference {
+        site: usize,
+    },
     EndStep(usize),
 }
 
-/// A gate, and the index in the record of the measurement that follows it at each of its sites.
+/// A gate, its noise, and the index in the record of the measurement that follows it at each of its sites.
+#[derive(Clone, Copy)]
 struct Brick {
+    /// A Haar gate's matrix is drawn only if the gate matters.
     gate: Gate,
+    sites: [usize; 2],
+    depolarize: f64,
     measurements: [Option<usize>; 2],
+}
+
+#[derive(Clone, Copy)]
+enum Gate {
+    Clifford(Clifford),
+    Haar(Seed),
+}
+
+/// All that a circuit comes down to: two-qubit gates, and measurements of Z.
+#[derive(Clone, Copy)]
+enum Simple {
+    Brick(Brick),
+    Measure(usize),
+    Clear(usize),
+    PairReference(usize),
+    EndStep,
+}
+
+fn brick(gate: Gate, [first, second]: [usize; 2], depolarize: f64) -> Simple {
+    // A one-qubit gate leaves its second site alone, so any other serves.
+    let sites = [first, if first == second { usize::from(first == 0) } else { second }];
+    Simple::Brick(Brick { gate, sites, depolarize, measurements: [None; 2] })
+}
+
+/// Turns a product into Z on its first site, measures that, and turns it back. Each gate is its own inverse.
+fn measure_product(product: &Product, simple: &mut Vec<Simple>) {
+    let to_z =
+        |&(site, axis): &(usize, Axis)| Some(([Clifford::H, Clifford::H_YZ].get(axis as usize)?, [site; 2]));
+    let gather = product[1..].iter().map(|&(site, _)| (&Clifford::CX, [site, product[0].0]));
+    let gates = product.iter().filter_map(to_z).chain(gather);
+    let gates = gates.map(|(&gate, sites)| brick(Gate::Clifford(gate), sites, 0.0));
+    simple.extend(gates.clone().chain([Simple::Measure(product[0].0)]).chain(gates.rev()));
+}
+
+fn simplify(source: &impl Source, is_noisy: bool) -> Vec<Simple> {
+    let mut simple = Vec::new();
+    source.for_each(|instruction| match instruction {
+        Instruction::Clifford(gate, sites) => simple.push(brick(Gate::Clifford(gate), sites, 0.0)),
+        Instruction::Haar(seed, sites) => simple.push(brick(Gate::Haar(seed), sites, 0.0)),
+        Instruction::Depolarize(chance, sites) => match simple.last_mut() {
+            _ if !is_noisy => {}
+            Some(Simple::Brick(last)) if last.sites == sites && last.depolarize == 0.0 => {
+                last.depolarize = chance
+            }
+            _ => simple.push(brick(Gate::Clifford(Clifford::IDENTITY), sites, chance)),
+        },
+        Instruction::Measure(product) => measure_product(product, &mut simple),
+        Instruction::Reset(site) => simple.extend([Simple::Measure(site), Simple::Clear(site)]),
+        Instruction::PairReference(site) => simple.push(Simple::PairReference(site)),
+        Instruction::EndStep => simple.push(Simple::EndStep),
+    });
+    simple
+}
+
+/// Drops the gates that no later measurement depends on: they change neither the record nor the reference.
+fn drop_idle_gates(simple: &mut Vec<Simple>) {
+    let mut matters = 0_u64;
+    simple.reverse();
+    simple.retain(|operation| {
+        match *operation {
+            Simple::Brick(Brick { sites: [first, second], .. }) => {
+                let both = 1 << first | 1 << second;
+                if matters & both == 0 {
+                    return false;
+                }
+                matters |= both;
+            }
+            Simple::Measure(site) => matters |= 1 << site,
+            _ => {}
+        }
+        true
+    });
+    simple.reverse();
 }
 
 #[derive(Default)]
 struct Compiler {
     /// The site of each bit of the index.
     live: Vec<usize>,
-    program: Vec<Instruction>,
+    /// Bricks on different sites, which commute, and are yet to be put in order.
+    layer: Vec<Brick>,
+    program: Vec<Command>,
 }
 
 impl Compiler {
@@ -40,7 +129,7 @@ impl Compiler {
             .map_or(Qubit::Classical { site }, |bit| Qubit::Live(bit as u32))
     }
 
-    fn bit(&mut self, site: usize) -> u32 {
+    fn wake(&mut self, site: usize) -> u32 {
         match self.qubit(site) {
             Qubit::Live(bit) => bit,
             Qubit::Classical { .. } => {
@@ -51,88 +140,78 @@ impl Compiler {
     }
 
     fn measure(&mut self, site: usize, measurement: usize) {
-        let bit = self.bit(site);
-        self.live.remove(bit as usize);
-        self.program.push(Instruction::Measure { bit, site, measurement });
+        self.program.push(Command::Measure { qubit: self.qubit(site), site, measurement });
+        self.live.retain(|&live| live != site);
     }
 
-    /// Bricks of a layer commute, so those that shrink the vector go first and those that grow it last.
-    fn layer(&mut self, mut bricks: Vec<Brick>, is_noisy: bool, unitary: &dyn Fn(Gate) -> Unitary) {
+    /// Bricks that shrink the vector go first, and those that grow it last.
+    fn end_layer(&mut self) {
+        let mut bricks = std::mem::take(&mut self.layer);
         bricks.sort_by_key(|brick| {
-            let woken = brick.gate.sites.iter().filter(|site| !self.live.contains(site)).count();
+            let woken = brick.sites.iter().filter(|site| !self.live.contains(site)).count();
             woken as isize - brick.measurements.iter().flatten().count() as isize
         });
-        for Brick { gate, measurements } in bricks {
-            let qubits = gate.sites.map(|site| self.qubit(site));
-            self.program.push(Instruction::Gate(Box::new(single_precision(unitary(gate))), qubits));
-            let bits = gate.sites.map(|site| self.bit(site));
-            if is_noisy {
-                self.program.push(Instruction::Depolarize(bits));
+        for Brick { gate, sites, depolarize, measurements } in bricks {
+            let unitary = match gate {
+                Gate::Clifford(gate) => gate.unitary(),
+                Gate::Haar(seed) => haar_unitary(seed),
+            };
+            let qubits = sites.map(|site| self.qubit(site));
+            self.program.push(Command::Gate(Box::new(single_precision(&unitary)), qubits));
+            let bits = sites.map(|site| self.wake(site));
+            if depolarize > 0.0 {
+                self.program.push(Command::Depolarize(depolarize, bits));
             }
-            for (site, measurement) in gate.sites.into_iter().zip(measurements) {
+            for (site, measurement) in sites.into_iter().zip(measurements) {
                 if let Some(measurement) = measurement {
                     self.measure(site, measurement);
                 }
             }
         }
     }
+
+    /// Where a brick of the layer keeps the measurement that follows it at a site.
+    fn slot(&mut self, site: usize) -> Option<&mut Option<usize>> {
+        let brick = self.layer.iter_mut().find(|brick| brick.sites.contains(&site))?;
+        Some(&mut brick.measurements[usize::from(brick.sites[1] == site)])
+    }
 }
 
-/// Drops the gates that no later measurement depends on: they change neither the record nor the reference.
-fn drop_idle_gates(operations: &mut Vec<Operation>, width: usize) {
-    let mut matters = vec![false; width];
-    operations.reverse();
-    operations.retain(|operation| match *operation {
-        Operation::Gate(Gate { sites: [first, second], .. }) => {
-            let keep = matters[first] || matters[second];
-            (matters[first], matters[second]) = (keep, keep);
-            keep
+pub fn compile(source: &impl Source, is_noisy: bool) -> Vec<Command> {
+    assert!(source.sites() <= 64, "no state vector is that long");
+    let mut simple = simplify(source, is_noisy);
+    drop_idle_gates(&mut simple);
+    let (mut compiler, mut measured, mut step) = (Compiler::default(), 0, 0);
+    for operation in simple {
+        let joins_layer = match operation {
+            Simple::Brick(brick) => brick.sites.iter().all(|&site| compiler.slot(site).is_none()),
+            Simple::Measure(site) => compiler.slot(site).is_none_or(|slot| slot.is_none()),
+            _ => false,
+        };
+        if !joins_layer {
+            compiler.end_layer();
         }
-        Operation::Measure { site, .. } => {
-            matters[site] = true;
-            true
-        }
-        Operation::PairReference { .. } | Operation::EndStep(_) => true,
-    });
-    operations.reverse();
-}
-
-pub fn compile(circuit: &Circuit, unitary: &dyn Fn(Gate) -> Unitary) -> Vec<Instruction> {
-    let mut operations = circuit.operations();
-    drop_idle_gates(&mut operations, circuit.width);
-    let is_noisy = circuit.noise.depolarize > 0.0;
-    let mut compiler = Compiler::default();
-    let mut bricks: Vec<Brick> = Vec::new();
-    let mut measured = 0;
-    for operation in operations {
-        let holder = |site| bricks.iter().position(|brick| brick.gate.sites.contains(&site));
         match operation {
-            Operation::Gate(gate) => {
-                // Scrambling layers have no step's end between them.
-                if gate.sites.into_iter().any(|site| holder(site).is_some()) {
-                    compiler.layer(std::mem::take(&mut bricks), is_noisy, unitary);
-                }
-                bricks.push(Brick { gate, measurements: [None; 2] });
-            }
-            Operation::Measure { site, .. } => {
-                match holder(site).map(|index| &mut bricks[index]) {
-                    Some(brick) => {
-                        brick.measurements[usize::from(brick.gate.sites[1] == site)] = Some(measured)
-                    }
+            Simple::Brick(brick) => compiler.layer.push(brick),
+            Simple::Measure(site) => {
+                match compiler.slot(site) {
+                    Some(slot) => *slot = Some(measured),
                     None => compiler.measure(site, measured),
                 }
                 measured += 1;
             }
-            Operation::PairReference { site } => {
-                compiler.layer(std::mem::take(&mut bricks), is_noisy, unitary);
-                compiler.program.push(Instruction::PairReference { site });
-                compiler.bit(site);
+            Simple::Clear(site) => compiler.program.push(Command::Clear { site }),
+            Simple::PairReference(site) => {
+                assert!(!compiler.live.contains(&site), "the reference is paired with a measured site");
+                compiler.program.push(Command::PairReference { site });
+                compiler.wake(site);
             }
-            Operation::EndStep(step) => {
-                compiler.layer(std::mem::take(&mut bricks), is_noisy, unitary);
-                compiler.program.push(Instruction::EndStep(step));
+            Simple::EndStep => {
+                compiler.program.push(Command::EndStep(step));
+                step += 1;
             }
         }
     }
+    compiler.end_layer();
     compiler.program
 }

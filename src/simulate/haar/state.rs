@@ -5,6 +5,7 @@
 //! the reference, so every gate is the same loop whichever qubits it takes.
 
 use crate::circuit::Unitary;
+use std::array::from_fn;
 use wide::f32x4;
 
 /// A gate's qubit: a bit of the vector's index, or a classical value that the gate brings to life on top.
@@ -15,14 +16,14 @@ pub enum Input {
 }
 
 /// By row and column: `[re, im]`.
-pub type Matrix = [[[f32; 2]; 4]; 4];
+pub type Entries = [[[f32; 2]; 4]; 4];
 
-pub fn single_precision(gate: Unitary) -> Matrix {
-    gate.map(|row| row.map(|entry| [entry.re as f32, entry.im as f32]))
+pub fn single_precision(gate: &Unitary) -> Entries {
+    from_fn(|row| from_fn(|column| [gate[(row, column)].re as f32, gate[(row, column)].im as f32]))
 }
 
 #[derive(Default)]
-pub struct State(Vec<f32x4>);
+pub struct StateVector(Vec<f32x4>);
 
 #[inline(always)]
 fn times_i(element: f32x4) -> f32x4 {
@@ -52,7 +53,7 @@ fn sum<const N: usize>(count: usize, term: impl Fn(usize) -> [f32x4; N]) -> [[f6
     totals
 }
 
-impl State {
+impl StateVector {
     /// No live qubits, and the reference in |0⟩.
     pub fn new() -> Self {
         Self(vec![f32x4::from([1.0, 0.0, 0.0, 0.0])])
@@ -74,7 +75,7 @@ impl State {
     }
 
     /// Classical inputs become the next highest bits, in the order given.
-    pub fn apply(&mut self, matrix: &Matrix, inputs: [Input; 2]) {
+    pub fn apply(&mut self, matrix: &Entries, inputs: [Input; 2]) {
         let top = self.0.len();
         match inputs {
             [Input::Live(first), Input::Live(second)] => {
@@ -107,7 +108,7 @@ impl State {
     #[inline(always)]
     fn mix<const N: usize>(
         &mut self,
-        matrix: &Matrix,
+        matrix: &Entries,
         columns: [usize; N],
         strides: [usize; 2],
         sources: [usize; N],

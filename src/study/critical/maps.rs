@@ -2,9 +2,11 @@
 
 use crate::{
     analysis::{Analysis, Collapse, Method, Scaling},
+    error::Result,
     plot::{Figure, Heatmap, Scale},
-    report::{Report, Row},
-    row,
+    report::{Column, Report, Table},
+    study::curves::groups,
+    table,
 };
 
 /// Where a fitted z may lie.
@@ -17,6 +19,15 @@ const SIDE: usize = 26;
 
 /// The paper's error bars span the values whose inverse error is at least this share of the highest.
 const NEAR_PEAK: f64 = 0.9;
+
+pub const CELLS: usize = (MAPPED_Z.len() + 1) * SIDE * SIDE * MapRow::WIDTH;
+
+table! {
+    struct MapRow in "map_pc_nu" { p_c: f64, nu: f64, z: f64, inverse_error: Option<f64>, }
+}
+
+/// A column of a map, and its label.
+type Coordinate = (fn(&MapRow) -> f64, &'static str);
 
 /// Every pair of values, with the first changing fastest.
 fn grid(across: [f64; 2], up: [f64; 2]) -> impl Iterator<Item = (f64, f64)> {
@@ -32,7 +43,7 @@ pub fn write(analysis: &Analysis, report: &mut Report) {
     let mut write = |table: &str, p_c: f64, nu: f64, z: f64| {
         let scaling = Scaling { p_c, nu, y_exponent: z };
         let inverse = 1.0 / Collapse::new(&analysis.samples, scaling, Method::Paper, 1).misfit();
-        report.push(table, row! { "p_c" => p_c, "nu" => nu, "z" => z, "inverse_error" => inverse });
+        report.push_to(table, MapRow { p_c, nu, z, inverse_error: Some(inverse) }.to_row());
         inverse
     };
     let (mut best, mut best_p_c) = (0.0, fit.parameters[0]);
@@ -48,22 +59,22 @@ pub fn write(analysis: &Analysis, report: &mut Report) {
 }
 
 /// `columns` are across, up, and the one held fixed.
-fn figure(rows: &[&Row], columns: [(&str, &str); 3]) -> Figure {
+fn figure(rows: &[&MapRow], name: &str, columns: [Coordinate; 3]) -> Figure {
     let [(across, across_label), (up, up_label), (fixed, fixed_label)] = columns;
-    let values = |column: &str, step, count| {
-        rows.iter().step_by(step).take(count).filter_map(|row| row[column].as_f64()).collect()
+    let values = |column: fn(&MapRow) -> f64, step| {
+        rows.iter().step_by(step).take(SIDE).map(|row| column(row)).collect()
     };
-    let inverse: Vec<Option<f64>> = rows.iter().map(|row| row["inverse_error"].as_f64()).collect();
+    let inverse = Vec::from_iter(rows.iter().map(|row| row.inverse_error));
     let highest = inverse.iter().flatten().fold(0.0, |highest, value| value.max(highest));
-    let is_near_peak = |row: &&&Row| row["inverse_error"].as_f64() >= Some(NEAR_PEAK * highest);
-    let span = |column: &str| {
-        let near = rows.iter().filter(is_near_peak).filter_map(|row| row[column].as_f64());
+    let span = |column: fn(&MapRow) -> f64| {
+        let near =
+            rows.iter().filter(|row| row.inverse_error >= Some(NEAR_PEAK * highest)).map(|row| column(row));
         let (low, high) = near.fold((f64::MAX, 0.0), |(low, high), value| (value.min(low), value.max(high)));
         format!("from {low:.2} to {high:.2}")
     };
-    let held = rows[0][fixed].as_f64().unwrap_or(0.0);
+    let held = fixed(rows[0]);
     Figure {
-        id: format!("map-{}-{held}", fixed.replace('_', "")),
+        id: format!("map-{name}-{held}"),
         title: format!("Quality of the collapse at {fixed_label} = {held}"),
         caption: format!(
             "The inverse of the paper's normalised error peaks at {highest:.2}. It is within a tenth of that for \
@@ -75,8 +86,8 @@ fn figure(rows: &[&Row], columns: [(&str, &str); 3]) -> Figure {
         y: Scale::linear(up_label),
         heatmap: Some(Heatmap {
             label: "1/ε".into(),
-            xs: values(across, 1, SIDE),
-            ys: values(up, SIDE, SIDE),
+            xs: values(across, 1),
+            ys: values(up, SIDE),
             values: inverse,
         }),
         ..Figure::default()
@@ -84,12 +95,13 @@ fn figure(rows: &[&Row], columns: [(&str, &str); 3]) -> Figure {
 }
 
 /// Figs 3c and 3d, then Fig. 6.
-pub fn figures(report: &Report) -> Vec<Figure> {
-    let (p_c, nu, z) = (("p_c", "p_c"), ("nu", "ν"), ("z", "z"));
-    let mut figures: Vec<_> =
-        report.groups("map_pc_nu", &["z"]).iter().map(|rows| figure(rows, [p_c, nu, z])).collect();
-    if let Some(rows) = report.groups("map_nu_z", &[]).first() {
-        figures.insert(figures.len().min(1), figure(rows, [nu, z, p_c]));
+pub fn figures(report: &Report) -> Result<Vec<Figure>> {
+    let [p_c, nu, z]: [Coordinate; 3] = [(|row| row.p_c, "p_c"), (|row| row.nu, "ν"), (|row| row.z, "z")];
+    let (at_each_z, at_best_p_c) = (report.rows()?, report.rows_in("map_nu_z")?);
+    let mut figures =
+        Vec::from_iter(groups(&at_each_z, z.0).iter().map(|rows| figure(rows, "z", [p_c, nu, z])));
+    if !at_best_p_c.is_empty() {
+        figures.insert(figures.len().min(1), figure(&Vec::from_iter(&at_best_p_c), "pc", [nu, z, p_c]));
     }
-    figures
+    Ok(figures)
 }

@@ -1,10 +1,11 @@
 //! From counts of mixed circuits to the tables of the critical study.
 
-use super::{Critical, maps};
+use super::{Critical, Protocol, job::Sums, maps};
 use crate::{
     analysis::{Analysis, Sample},
-    report::{Estimate, Report, Tally},
-    study::ensemble::Cell,
+    circuit::Brickwork,
+    report::{Estimate, Extra, Report},
+    study::collapse::tables::{self, FitRow},
 };
 
 /// λ = ln S_Q(t_d − 1) − ln S_Q(t_d), from the circuits mixed at each time. The paper's error divides by λ, so a
@@ -15,65 +16,49 @@ fn decay_rate(before: u64, after: u64) -> Option<Estimate> {
     (0.0 < after && after < before).then_some(rate)
 }
 
-fn samples(study: &Critical, tally: &Tally, source: &str) -> Vec<Sample> {
-    let sample = |(cell, Cell { template }): (usize, &Cell)| {
-        let key = format!("{cell}/{source}");
-        let estimate = match (tally.counts(&key), study.rate_steps) {
-            (&[.., before, after], Some(_)) => decay_rate(before, after),
-            (&[circuits, mixed], None) => Some(Estimate::share(mixed, circuits)),
-            _ => tally.mean(&key, 0).filter(|mean| mean.error.is_finite()),
+fn sample(protocol: Protocol, template: &Brickwork, sums: &Sums, is_learned: bool) -> Option<Sample> {
+    let Estimate { value, error } =
+        match (&if is_learned { &sums.learned } else { &sums.exact }[..], protocol) {
+            (&[.., before, after], Protocol::Rate) => decay_rate(before, after),
+            (&[circuits, mixed], Protocol::Crossing) => Some(Estimate::share(mixed, circuits)),
+            _ => sums.haar.estimate().filter(|mean| mean.error.is_finite()),
         }?;
-        Some(Sample {
-            size: template.width as f64,
-            x: template.rate,
-            y: estimate.value,
-            error: estimate.error,
-        })
-    };
-    study.cells.iter().enumerate().filter_map(sample).collect()
+    Some(Sample { size: template.width as f64, x: template.rate, y: value, error })
 }
 
 /// The tables without a prefix are from learned data if there is a decoder. The exact ones then stand beside them.
-pub fn write(study: &Critical, tally: &Tally, report: &mut Report) {
-    let sources: &[_] =
-        if study.teacher.is_some() { &[("learned", ""), ("exact", "exact_")] } else { &[("exact", "")] };
-    for &(source, prefix) in sources {
-        let analysis = Analysis::new(samples(study, tally, source), study.ansatz);
-        analysis.write(report, prefix, if study.rate_steps.is_some() { "λ" } else { "S_Q" });
-        let fit = &mut report.tables.get_mut(&format!("{prefix}fit")).expect("it was just written")[0];
-        fit["source"] = source.into();
-        if study.rate_steps.is_none() {
-            fit.as_object_mut()
-                .expect("a row is an object")
-                .retain(|column, _| !column.starts_with("y_exponent"));
-            // Assumed, and not estimated.
-            Estimate::write((fit["status"] == "ok").then_some(Estimate { value: 1.0, error: 0.0 }), fit, "z");
+pub fn write(study: &Critical, results: &[(&Brickwork, &Sums)], report: &mut Report) {
+    let (has_decoder, is_rate) = (study.job.decoding.is_some(), study.protocol == Protocol::Rate);
+    let sources: &[_] = if has_decoder { &[(true, ""), (false, "exact_")] } else { &[(false, "")] };
+    for &(is_learned, prefix) in sources {
+        let samples =
+            results.iter().filter_map(|(template, sums)| sample(study.protocol, template, sums, is_learned));
+        let analysis = Analysis::new(samples.collect(), study.ansatz());
+        let mut fit = FitRow::new(&analysis, if is_rate { "λ" } else { "S_Q" });
+        fit.source = Extra(Some(if is_learned { "learned" } else { "exact" }.into()));
+        if !is_rate {
+            let assumed = fit.p_c.estimate.map(|_| Estimate { value: 1.0, error: 0.0 });
+            (fit.y_exponent, fit.assumed_z) = (Extra(None), Extra(Some(assumed)));
         }
+        tables::write(&analysis, &fit, prefix, report);
         if !report.complete || !prefix.is_empty() {
             continue;
         }
-        report.notes.extend(fit["message"].as_str().map(str::to_owned));
-        let missing = study.cells.len() - analysis.samples.len();
+        report.notes.extend(fit.message);
+        let (points, missing) = (results.len(), results.len() - analysis.samples.len());
         if missing > 0 {
-            let cells = study.cells.len();
             report.notes.push(format!(
-                "{missing} of {cells} points are left out: they have too few circuits for an estimate."
+                "{missing} of {points} points are left out: they have too few circuits for an estimate."
             ));
         }
-        if study.rate_steps.is_some() {
+        if is_rate {
             maps::write(&analysis, report);
         }
     }
-    note_missed_circuits(study, tally, report);
-}
-
-fn note_missed_circuits(study: &Critical, tally: &Tally, report: &mut Report) {
-    let pure = |source: &str| {
-        let counts = (0..study.cells.len()).map(|cell| tally.counts(&format!("{cell}/{source}")));
-        counts.filter_map(|counts| Some(counts.first()? - counts.last()?)).sum::<u64>()
-    };
-    let (purified, learned) = (pure("exact"), pure("learned"));
-    if study.teacher.is_some() && learned < purified {
+    let pure = |counts: &[u64]| counts.first().zip(counts.last()).map_or(0, |(all, mixed)| all - mixed);
+    let purified: u64 = results.iter().map(|(_, sums)| pure(&sums.exact)).sum();
+    let learned: u64 = results.iter().map(|(_, sums)| pure(&sums.learned)).sum();
+    if has_decoder && learned < purified {
         report.notes.push(format!(
             "The decoder missed {} of the {purified} circuits that purified. That biases the learned fit, so \
              compare it with the exact one.",

@@ -2,10 +2,43 @@
 
 use crate::{
     formats::shots::Recording,
-    report::{Estimate, Report, Tally},
-    row,
-    study::{bounds, teaching::Exam},
+    report::{Estimate, Indexed, Report},
+    study::{
+        bounds::{self, Bounds},
+        decoding::Evaluation,
+    },
+    table, tally,
 };
+
+table! {
+    pub struct BoundRow in "entropy" {
+        width as "L": Option<usize>,
+        rate as "p": Option<f64>,
+        t: usize,
+        circuits: u64,
+        bound: Option<Estimate>,
+    }
+
+    /// The last step, as `collapse` reads it.
+    struct ScalingRow in "scaling" {
+        width as "L": usize,
+        rate as "p": f64,
+        y: f64,
+        error: f64,
+        t: usize,
+        quantity: String,
+    }
+}
+
+tally! {
+    /// Of one group's circuits.
+    pub struct Sums {
+        bounds: Bounds,
+        learned: u64,
+        /// Those that do not behave as noiseless Clifford circuits do, given enough shots.
+        unclear: u64,
+    }
+}
 
 /// What circuits must share to be averaged.
 #[derive(PartialEq, PartialOrd)]
@@ -32,9 +65,6 @@ struct Group {
 /// In order of L, then p.
 pub struct Groups(Vec<Group>);
 
-/// Counts the circuits that do not behave as noiseless Clifford circuits do, given enough shots.
-const UNCLEAR: &str = "unclear";
-
 impl Groups {
     pub fn of(recordings: &[Recording]) -> Self {
         let mut groups = Self(Vec::new());
@@ -59,43 +89,41 @@ impl Groups {
     }
 
     /// `is_thorough` says that the decoder had all it needs to find any exact key.
-    pub fn add(&self, recording: &Recording, exam: &Exam, is_thorough: bool, tally: &mut Tally) {
-        let cell = self.index(recording);
-        let depth = self.0[cell].depth;
-        for stretch in bounds::stretches(exam, depth) {
-            bounds::observe(tally, cell, stretch.clone(), exam.score(stretch.start));
+    pub fn add(
+        &self,
+        recording: &Recording,
+        evaluation: &Evaluation,
+        is_thorough: bool,
+        tally: &mut Indexed<Sums>,
+    ) {
+        let index = self.index(recording);
+        let (depth, sums) = (self.0[index].depth, tally.entry(index));
+        for stretch in bounds::stretches(evaluation, depth) {
+            sums.bounds.add(stretch.clone(), evaluation.score(stretch.start));
         }
         // The best accuracy, in standard errors above guessing, and whether it is perfect.
         let (mut skill, mut is_perfect) = (0.0_f64, false);
-        for (_, accuracy) in exam.score(depth).iter().flat_map(|score| score.accuracies()) {
+        for (_, accuracy) in evaluation.score(depth).iter().flat_map(|score| score.accuracies()) {
             skill = skill.max((accuracy.value - 0.5) / accuracy.error);
             is_perfect |= accuracy.value == 1.0;
         }
-        tally.counts_mut(&format!("{cell}/learned"), 1)[0] += u64::from(is_perfect);
-        tally.counts_mut(UNCLEAR, 1)[0] += u64::from(!is_thorough || !is_perfect && skill > 5.0);
+        sums.learned += u64::from(is_perfect);
+        sums.unclear += u64::from(!is_thorough || !is_perfect && skill > 5.0);
     }
 
-    /// Writes `entropy`, and for circuits of known L and p, `scaling`: their last step, as `collapse` reads it.
-    pub fn report(&self, tally: &Tally, report: &mut Report) {
-        for (cell, Group { ensemble, depth, circuits: given }) in self.0.iter().enumerate() {
-            let circuits = bounds::circuits(tally, cell);
-            let mean = if *given == 1 { bounds::of_circuits } else { bounds::of_ensemble };
+    pub fn report(&self, tally: &Indexed<Sums>, report: &mut Report) {
+        let is_clear = tally.iter().all(|(_, sums)| sums.unclear == 0);
+        for (index, Sums { bounds, learned, .. }) in tally.iter() {
+            let (Group { ensemble, depth, circuits: given }, circuits) = (&self.0[index], bounds.circuits());
+            let mean = |t| if *given == 1 { bounds.of_circuits(t) } else { bounds.of_ensemble(t) };
             let (width, rate) = ensemble.shape.map(|(width, rate, _)| (width, rate)).unzip();
-            for t in (1..=*depth).filter(|_| circuits > 0) {
-                let mut row = row! { "L" => width, "p" => rate, "t" => t, "circuits" => circuits };
-                Estimate::write(mean(tally, cell, t), &mut row, "bound");
-                report.push("entropy", row);
+            (1..=*depth).for_each(|t| report.push(BoundRow { width, rate, t, circuits, bound: mean(t) }));
+            if let (Some(width), Some(rate), Some(bound), 2..) = (width, rate, mean(*depth), given) {
+                let share = Estimate::share(circuits - learned, circuits);
+                let (quantity, Estimate { value: y, error }) =
+                    if is_clear { ("unlearned share", share) } else { ("bound", bound) };
+                report.push(ScalingRow { width, rate, y, error, t: *depth, quantity: quantity.into() });
             }
-            let Some(bound) = mean(tally, cell, *depth).filter(|_| width.is_some() && *given > 1) else {
-                continue;
-            };
-            let learned = tally.counts(&format!("{cell}/learned"))[0];
-            let (quantity, y) = match tally.counts(UNCLEAR) {
-                [0] => ("unlearned share", Estimate::share(circuits - learned, circuits)),
-                _ => ("bound", bound),
-            };
-            let row = row! { "L" => width, "p" => rate, "y" => y.value, "error" => y.error, "t" => *depth, "quantity" => quantity };
-            report.push("scaling", row);
         }
     }
 }

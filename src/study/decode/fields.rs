@@ -1,105 +1,95 @@
 //! The decode study's settings: how to learn, and the answers to what a file does not say.
 
 use crate::{
+    circuit::{Axis, Layout},
+    error::Result,
     formats::{
-        layout::{MOST_STEPS_OR_SITES, read_axis},
+        layout::MOST_STEPS_OR_SITES,
         shots::{Answers, Format, Label},
     },
-    settings::{Field, Setting, Settings, table},
+    learn::Decoder,
+    settings::{Kind, Setting, Settings, table},
 };
 
 /// Far more measurements than any device makes in one shot.
 const MOST_BITS: u64 = 10_000_000;
 
-pub const DECODER: Setting = Setting {
-    words: table::DECODER.words.split_at(1).1,
+const FROM_THE_FILE: (&str, &str) = ("auto", "From the file");
+
+pub const DECODER: Setting<&dyn Decoder> = Setting {
     help: "A search for a parity suits Clifford circuits, noisy ones too. For any other gates, choose a network.",
     ..table::DECODER
 };
 
-pub const SHOTS: Setting = Setting {
+pub const SHOTS: Setting<usize> = Setting {
     help: "The most shots to learn from. The rest, and always a fifth, are held out to score the decoder.",
     ..table::SHOTS
 };
 
-pub const SITE: Setting = Setting::integer(
+pub const SITE: Setting<usize> = Setting::integer(
     "site",
     "Site of the Bell pair",
     0,
     MOST_STEPS_OR_SITES as u64,
     "The qubit that was paired with the reference. The light-cone box needs it, unless a circuit says.",
-)
-.or_auto();
-
-const FORMAT: Setting = Setting::choice(
-    "format",
-    "Format",
-    &[
-        ("auto", "From the file"),
-        ("csv", "A column for each bit"),
-        ("01", "Stim 01: first bit on the left"),
-        ("qiskit", "Qiskit: first bit on the right"),
-        ("b8", "Stim b8"),
-    ],
-    "For files whose name and content leave it open.",
 );
 
-const LABEL: Setting = Setting {
-    words: &[("auto", "From the file"), ("first", "First measured"), ("last", "Last measured")],
-    ..Setting::integer(
+pub const LAYOUT: Setting<Layout> = Setting {
+    help: "The light-cone box wraps on a ring, and stops at the ends of a line. It is a ring unless a circuit says.",
+    absent: FROM_THE_FILE,
+    ..table::LAYOUT
+};
+
+const FORMAT: Setting<Format> = Setting {
+    absent: FROM_THE_FILE,
+    ..Setting::choice(
+        "format",
+        "Format",
+        &[
+            ("csv", "A column for each bit", Format::Csv),
+            ("01", "Stim 01: first bit on the left", Format::Stim01),
+            ("qiskit", "Qiskit: first bit on the right", Format::Qiskit),
+            ("b8", "Stim b8", Format::StimB8),
+        ],
+        "For files whose name and content leave it open.",
+    )
+};
+
+const LABEL: Setting<Label> = Setting {
+    kind: Kind::Integer { min: 0, max: MOST_BITS },
+    meaning: |value| Some(Label::At(value.as_u64()? as usize)),
+    absent: FROM_THE_FILE,
+    ..Setting::choice(
         "label",
         "Label bit",
-        0,
-        MOST_BITS,
+        &[("first", "First measured", Label::At(0)), ("last", "Last measured", Label::Last)],
         "Which bit is the reference's outcome, in the order of measurement: first, last, or its position from 0.",
     )
 };
 
-const LABEL_AXIS: Setting = Setting::choice(
-    "label_axis",
-    "Axis of the label",
-    &[("auto", "From the file"), ("X", "X"), ("Y", "Y"), ("Z", "Z")],
-    "Along which the reference was measured. A file's name can say it, by ending in _X, _Y or _Z.",
-);
+const LABEL_AXIS: Setting<Axis> = Setting {
+    absent: FROM_THE_FILE,
+    ..Setting::choice(
+        "label_axis",
+        "Axis of the label",
+        &[("X", "X", Axis::X), ("Y", "Y", Axis::Y), ("Z", "Z", Axis::Z)],
+        "Along which the reference was measured. A file's name can say it, by ending in _X, _Y or _Z.",
+    )
+};
 
-const BITS: Setting = Setting::integer(
+const BITS: Setting<usize> = Setting::integer(
     "bits",
     "Record length",
     0,
     MOST_BITS,
     "The measurements in one shot, without the label. Only b8 and hexadecimal files need it.",
-)
-.or_auto();
+);
 
-pub const FIELDS: &[&[Field]] = &[&[
-    Field::one(&DECODER, "parity"),
-    Field::one(&SHOTS, "auto"),
-    Field::one(&table::WINDOW, "full"),
-    Field::one(&SITE, "auto"),
-    Field::one(&FORMAT, "auto"),
-    Field::one(&LABEL, "auto"),
-    Field::one(&LABEL_AXIS, "auto"),
-    Field::one(&BITS, "auto"),
-    Field::one(&table::SEED, "1"),
-    Field::one(&table::DEVICE, "auto"),
-]];
-
-pub fn answers(settings: &Settings) -> Answers {
-    let whole = |setting| settings.number(setting).map(|number| number as usize);
-    Answers {
-        format: match settings.word(&FORMAT) {
-            "csv" => Some(Format::Csv),
-            "01" => Some(Format::Stim01),
-            "qiskit" => Some(Format::Qiskit),
-            "b8" => Some(Format::StimB8),
-            _ => None,
-        },
-        label: match settings.word(&LABEL) {
-            "first" => Some(Label::At(0)),
-            "last" => Some(Label::Last),
-            _ => whole(&LABEL).map(Label::At),
-        },
-        axis: read_axis(settings.word(&LABEL_AXIS)),
-        bits: whole(&BITS),
-    }
+pub fn answers(settings: &mut Settings) -> Result<Answers> {
+    Ok(Answers {
+        format: settings.optional(&FORMAT, "auto")?,
+        label: settings.optional(&LABEL, "auto")?,
+        axis: settings.optional(&LABEL_AXIS, "auto")?,
+        bits: settings.optional(&BITS, "auto")?,
+    })
 }

@@ -1,24 +1,25 @@
 //! The figures of the decode study.
 
+use super::{ScoreRow, averages::BoundRow};
 use crate::{
+    circuit::Axis,
+    error::Result,
     plot::{Figure, Guide, Point, Scale, Series, Style},
-    report::{Report, Row},
-    shots::Axis,
+    report::Report,
+    study::curves::{curve, groups},
 };
 
-fn entropy(report: &Report) -> Figure {
-    let curve = |(colour, rows): (usize, &Vec<&Row>)| {
-        let label = match rows[0]["p"].as_f64() {
-            Some(rate) => format!("L = {}, p = {rate}", rows[0]["L"]),
-            None => String::new(),
-        };
-        let mut series = Series::from_rows(label, colour, Style::LinePoints, rows, "t", "bound");
+fn entropy(rows: &[BoundRow]) -> Figure {
+    let curve = |(colour, rows): (usize, &Vec<&BoundRow>)| {
+        let label = rows[0].width.zip(rows[0].rate).map(|(width, rate)| format!("L = {width}, p = {rate}"));
+        let mut series = curve(label.unwrap_or_default(), colour, Style::LinePoints, rows, &|row| {
+            (row.t as f64, row.bound)
+        });
         // Half of a Bell pair has exactly one bit.
         series.points.insert(0, Point { x: 0.0, y: 1.0, error: None });
         series
     };
-    let is_average = report.table("entropy").iter().any(|row| row["circuits"] != 1);
-    let scope = if is_average {
+    let scope = if rows.iter().any(|row| row.circuits != 1) {
         "Each circuit was decoded alone, and this is their mean."
     } else {
         "It is of one circuit."
@@ -31,13 +32,13 @@ fn entropy(report: &Report) -> Figure {
         ),
         x: Scale::linear("step t"),
         y: Scale::linear("bound on S_Q (bits)").between(0.0, 1.05),
-        series: report.groups("entropy", &["L", "p"]).iter().enumerate().map(curve).collect(),
+        series: groups(rows, |row| (row.width, row.rate)).iter().enumerate().map(curve).collect(),
         ..Figure::default()
     }
 }
 
 /// Nothing for one circuit, whose table says it all.
-fn accuracy(report: &Report) -> Option<Figure> {
+fn accuracy(scores: &[ScoreRow]) -> Option<Figure> {
     let mut series = Axis::ALL.map(|axis| Series {
         label: format!("along {}", axis.name()),
         colour: axis as usize,
@@ -45,16 +46,11 @@ fn accuracy(report: &Report) -> Option<Figure> {
         points: Vec::new(),
     });
     let mut circuits = 0.0;
-    for rows in report.table("score").chunk_by(|left, right| left["circuit"] == right["circuit"]) {
+    for rows in scores.chunk_by(|left, right| left.circuit == right.circuit) {
         circuits += 1.0;
-        for row in rows {
-            let axis = Axis::ALL.iter().position(|axis| row["axis"] == axis.name())?;
-            let x = circuits + 0.15 * (axis as f64 - 1.0);
-            series[axis].points.push(Point {
-                x,
-                y: row["accuracy"].as_f64()?,
-                error: row["accuracy_err"].as_f64(),
-            });
+        for &ScoreRow { axis, accuracy, .. } in rows {
+            let x = circuits + 0.15 * (axis as usize as f64 - 1.0);
+            series[axis as usize].points.push(Point { x, y: accuracy.value, error: Some(accuracy.error) });
         }
     }
     (circuits > 1.0).then(|| Figure {
@@ -71,7 +67,8 @@ fn accuracy(report: &Report) -> Option<Figure> {
     })
 }
 
-pub fn figures(report: &Report) -> Vec<Figure> {
-    let curve = (!report.table("entropy").is_empty()).then(|| entropy(report));
-    curve.into_iter().chain(accuracy(report)).collect()
+pub fn figures(report: &Report) -> Result<Vec<Figure>> {
+    let bounds = report.rows::<BoundRow>()?;
+    let curve = (!bounds.is_empty()).then(|| entropy(&bounds));
+    Ok(curve.into_iter().chain(accuracy(&report.rows()?)).collect())
 }

@@ -1,27 +1,27 @@
 use crate::{
-    circuit::{Circuit, Seed},
+    circuit::{Axis, Brickwork, Seed},
     formats::{File, shots::write_csv, table::to_csv},
     report::Report,
-    shots::{Axis, binary_entropy},
+    shots::binary_entropy,
     simulate::{self, Batch, Purifier},
-    study::{Experiment, ensemble::Cell, export, parse, run_for_test},
+    study::{entropy::Entropy, export, read, run_for_test},
 };
 
-fn shots_file(name: &str, circuit: &Circuit, axes: &[Axis], count: usize) -> File {
+fn shots_file(name: &str, circuit: &Brickwork, axes: &[Axis], count: usize) -> File {
     let batches: Vec<_> = axes.iter().map(|&axis| Batch::new(axis, count)).collect();
     let sets = simulate::sample(circuit, &batches, &mut circuit.seed.generator());
     File::new(name, write_csv(&sets.into_iter().map(|set| set.shots).collect::<Vec<_>>(), circuit.middle()))
 }
 
 /// A circuit that purifies at step 3, and its axis.
-fn purifying_circuit() -> (Circuit, Axis) {
-    let purifies = |circuit: Circuit| {
+fn purifying_circuit() -> (Brickwork, Axis) {
+    let purifies = |circuit: Brickwork| {
         Purifier::default()
             .purification(&circuit)
             .filter(|found| found.time == 3)
             .map(|found| (circuit, found.axis))
     };
-    (0..).find_map(|seed| purifies(Circuit::new(Seed(seed), 8, 5, 0.3))).unwrap()
+    (0..).find_map(|seed| purifies(Brickwork::new(Seed(seed), 8, 5, 0.3))).unwrap()
 }
 
 fn decode(files: &[File]) -> Report {
@@ -78,8 +78,8 @@ fn circuits_with_the_same_places_are_never_pooled() {
 fn an_ensemble_comes_back_as_its_entropy_and_as_a_table_for_collapse() {
     let settings = "study=entropy&L=4,8&T=4&p=0.2,0.4&circuits=10&decoder=none";
     let mut files = vec![export::ensemble(settings).unwrap()];
-    for cell in Cell::all(&parse(settings).unwrap().1, |_| 4) {
-        for (index, circuit) in (0..10).map(|index| (index, cell.circuit(index))) {
+    for template in read::<Entropy>(settings).unwrap().0.ensemble.templates(|_| 4) {
+        for (index, circuit) in (0..10).map(|index| (index, template.member(index))) {
             let name = format!("L{}_T4_p{}_c{index}.csv", circuit.width, circuit.rate);
             files.push(shots_file(&name, &circuit, &Axis::ALL, 400));
         }
@@ -98,7 +98,7 @@ fn an_ensemble_comes_back_as_its_entropy_and_as_a_table_for_collapse() {
     assert_eq!(decode(&files).table("entropy"), report.table("entropy"));
     files[1].name = "stray.csv".into();
     assert!(
-        Experiment::new("study=decode", &files)
+        run_for_test("study=decode", &files)
             .err()
             .unwrap()
             .message
@@ -109,7 +109,17 @@ fn an_ensemble_comes_back_as_its_entropy_and_as_a_table_for_collapse() {
 #[test]
 fn counts_beyond_memory_are_refused_before_they_are_spelled_out() {
     let file = File::new("a_Z.json", r#"{"0 0": 900000000000, "1 1": 900000000000}"#);
-    assert!(
-        Experiment::new("study=decode&label=last", &[file]).err().unwrap().message.contains("GB of memory")
-    );
+    assert!(run_for_test("study=decode&label=last", &[file]).err().unwrap().message.contains("GB of memory"));
+}
+
+#[test]
+fn the_light_cone_wraps_on_a_ring_and_stops_at_the_end_of_a_line() {
+    let rows = "Z,0,0,0,0\nZ,1,0,1,0\nZ,1,1,0,1\nZ,0,1,1,1\nZ,1,1,0,0\nZ,0,0,0,1\n".repeat(50);
+    let file = [File::new("a.csv", format!("axis,label,t1_q11,t2_q0,t2_q5\n{rows}"))];
+    let key = |more: &str| {
+        let report = run_for_test(&format!("study=decode&window=cone&site=0{more}"), &file).unwrap();
+        report.table("score")[0]["key"].clone()
+    };
+    assert_eq!(key(""), "t1_q11 ⊕ t2_q0");
+    assert_ne!(key("&layout=line"), "t1_q11 ⊕ t2_q0");
 }

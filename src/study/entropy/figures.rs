@@ -1,46 +1,38 @@
 //! The figures of the entropy study.
 
-use super::reliability;
+use super::{Entropy, EntropyRow, PurificationRow, Step, calibration};
 use crate::{
-    plot::{Figure, Point, Scale, Series, Style},
-    report::{Report, Row},
-    study::teaching::Teacher,
+    error::Result,
+    plot::{Figure, Point, Scale, Style},
+    report::{Estimate, Report},
+    study::curves::{curve, groups, label},
 };
 
-/// Names a curve by whichever of L and p the report varies.
-fn curve_label(report: &Report, row: &Row) -> String {
-    let (width, rate) = (format!("L = {}", row["L"]), format!("p = {}", row["p"].as_f64().unwrap_or(0.0)));
-    let varies = |name| report.settings.get(name).is_some_and(|value| value.is_array());
-    match (varies("L"), varies("p")) {
-        (true, true) => format!("{width}, {rate}"),
-        (true, false) => width,
-        (false, _) => rate,
-    }
+/// A column of the table, the end of its curves' labels, and their style.
+type Kind = (fn(&EntropyRow) -> Option<Estimate>, &'static str, Style);
+
+const EXACT: Kind = (|row| row.exact, "exact", Style::Line);
+const NOISELESS: Kind = (|row| row.noiseless.0?, "without noise", Style::Line);
+const LEARNED: Kind = (|row| row.learned, "learned", Style::Points);
+const BOUND: Kind = (|row| row.bound, "upper bound", Style::Points);
+const PLUG_IN: Kind = (|row| row.plug_in.0?, "plug-in", Style::Points);
+
+fn has(rows: &[EntropyRow], (column, ..): Kind) -> bool {
+    rows.first().and_then(column).is_some()
 }
 
-fn has_column(report: &Report, column: &str) -> bool {
-    report.table("entropy").first().is_some_and(|row| row[column].is_number())
+fn curve_label(study: &Entropy, step: Step) -> String {
+    let [rate, width] = study.ensemble.label_parts(step.width, step.rate);
+    label(&if width.0 { [width, rate] } else { [rate, width] })
 }
 
-/// S_Q against t, with one series for each L, p and `(column, label, style)`.
-fn curves(
-    report: &Report,
-    id: &str,
-    title: &str,
-    caption: String,
-    columns: &[(&str, &str, Style)],
-) -> Figure {
+/// S_Q against t, for each L and p: the simulator's curve, and the decoder's of one kind.
+fn curves(study: &Entropy, rows: &[EntropyRow], learned: Kind, [id, title, caption]: [&str; 3]) -> Figure {
     let mut series = Vec::new();
-    for (colour, rows) in report.groups("entropy", &["L", "p"]).iter().enumerate() {
-        for &(column, label, style) in columns.iter().filter(|(column, ..)| has_column(report, column)) {
-            let mut curve = Series::from_rows(
-                format!("{}, {label}", curve_label(report, rows[0])),
-                colour,
-                style,
-                rows,
-                "t",
-                column,
-            );
+    for (colour, group) in groups(rows, |row| (row.step.width, row.step.rate)).iter().enumerate() {
+        for (column, name, style) in [EXACT, NOISELESS, learned].into_iter().filter(|&kind| has(rows, kind)) {
+            let label = format!("{}, {name}", curve_label(study, group[0].step));
+            let mut curve = curve(label, colour, style, group, &|row| (row.step.t as f64, column(row)));
             if style == Style::Line {
                 // Half of a Bell pair has exactly one bit.
                 curve.points.insert(0, Point { x: 0.0, y: 1.0, error: None });
@@ -51,7 +43,7 @@ fn curves(
     Figure {
         id: id.into(),
         title: title.into(),
-        caption: caption + Teacher::caveat(&report.settings),
+        caption: [caption, study.job.decoding.map_or("", |decoding| decoding.caveat())].concat(),
         x: Scale::linear("step t"),
         y: Scale::linear("entropy S_Q (bits)").between(0.0, 1.05),
         series,
@@ -59,50 +51,38 @@ fn curves(
     }
 }
 
-fn entropy(report: &Report) -> Figure {
-    let is_noisy = has_column(report, "noiseless");
-    let is_bound = has_column(report, "plug_in");
+fn entropy(study: &Entropy, rows: &[EntropyRow]) -> Figure {
+    let (is_noisy, is_bound) = (has(rows, NOISELESS), has(rows, PLUG_IN));
     let mut caption = String::from(
         "S_Q is how uncertain the reference still is, given the outcomes. With rare measurements it levels off; with \
          frequent ones it falls to zero.",
     );
     if is_bound {
         caption += " Markers are an upper bound from held-out shots: a poor decoder raises them, and none can lower them.";
-    } else if has_column(report, "learned") {
+    } else if has(rows, LEARNED) {
         caption +=
             " Markers are the share of circuits that the decoder could not predict to 98% on held-out shots.";
     }
     if is_noisy {
         caption += " Lines are the same circuits without noise; the true curve lies between the two.";
     }
-    let learned = if is_bound {
-        ("bound", "upper bound", Style::Points)
-    } else {
-        ("learned", "learned", Style::Points)
-    };
-    let columns = [("exact", "exact", Style::Line), ("noiseless", "without noise", Style::Line), learned];
-    curves(report, "entropy", "Entropy of the reference qubit", caption, &columns)
+    let learned = if is_bound { BOUND } else { LEARNED };
+    curves(study, rows, learned, ["entropy", "Entropy of the reference qubit", &caption])
 }
 
-fn plug_in(report: &Report) -> Figure {
+fn plug_in(study: &Entropy, rows: &[EntropyRow]) -> Figure {
     let caption = "For comparison only: the entropy of the likeliest state given the decoder's predictions, as in the \
                    paper's Fig. 5. It is no measurement of S_Q, since overconfidence can push it below the truth.";
-    let columns = [
-        ("exact", "exact", Style::Line),
-        ("noiseless", "without noise", Style::Line),
-        ("plug_in", "plug-in", Style::Points),
-    ];
-    curves(report, "plug-in", "The paper's plug-in entropy", caption.into(), &columns)
+    curves(study, rows, PLUG_IN, ["plug-in", "The paper's plug-in entropy", caption])
 }
 
-fn purification(report: &Report) -> Figure {
-    let curve = |(colour, rows): (usize, &Vec<&Row>)| {
-        let mut series =
-            Series::from_rows(curve_label(report, rows[0]), colour, Style::LinePoints, rows, "t", "share");
-        series.points.retain(|point| point.y > 0.0);
-        series
+fn purification(study: &Entropy, rows: &[PurificationRow]) -> Figure {
+    let curve = |(colour, group): (usize, &Vec<&PurificationRow>)| {
+        let point =
+            |row: &PurificationRow| (row.step.t as f64, Some(row.share).filter(|share| share.value > 0.0));
+        curve(curve_label(study, group[0].step), colour, Style::LinePoints, group, &point)
     };
-    let without_noise = if has_column(report, "noiseless") { ", without noise" } else { "" };
+    let without_noise = if study.ensemble.physics.noise.is_present() { ", without noise" } else { "" };
     Figure {
         id: "purification".into(),
         title: format!("When the reference purifies{without_noise}"),
@@ -111,15 +91,16 @@ fn purification(report: &Report) -> Figure {
             .into(),
         x: Scale::linear("purification time t_p"),
         y: Scale::log("share of circuits"),
-        series: report.groups("purification", &["L", "p"]).iter().enumerate().map(curve).collect(),
+        series: groups(rows, |row| (row.step.width, row.step.rate)).iter().enumerate().map(curve).collect(),
         ..Figure::default()
     }
 }
 
-pub fn figures(report: &Report) -> Vec<Figure> {
-    let mut figures = vec![entropy(report)];
-    figures.extend(has_column(report, "plug_in").then(|| plug_in(report)));
-    figures.extend(reliability::figure(report));
-    figures.extend((!report.table("purification").is_empty()).then(|| purification(report)));
-    figures
+pub fn figures(study: &Entropy, report: &Report) -> Result<Vec<Figure>> {
+    let (rows, times) = (report.rows()?, report.rows()?);
+    let mut figures = vec![entropy(study, &rows)];
+    figures.extend(has(&rows, PLUG_IN).then(|| plug_in(study, &rows)));
+    figures.extend(calibration::figure(report)?);
+    figures.extend((!times.is_empty()).then(|| purification(study, &times)));
+    Ok(figures)
 }

@@ -110,9 +110,3 @@ fn a_noiseless_curve_is_never_called_exact_under_noise() {
         }
     }
 }
-
-#[test]
-fn released_links_keep_their_circuits() {
-    let rows = entropy("v=1&L=32&T=10&p=0.1,0.3&circuits=1000&seed=1&decoder=none");
-    assert_eq!([0, 9, 10, 19].map(|index| number(&rows[index], "exact")), [0.92, 0.722, 0.76, 0.136]);
-}

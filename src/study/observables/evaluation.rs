@@ -1,31 +1,24 @@
 //! Scores a trained network on fresh states.
 
-use super::{Candidate, Observables, SHOT_COUNTS};
+use super::{Candidate, LISTED_ERRORS, MARGIN_BINS, Observables, SHOT_COUNTS, tables::*};
 use crate::{
     error::Result,
     learn::branching::{Design, Example, Model, Network, Observable, measurement_settings},
     pace::Pace,
-    report::{Estimate, Row},
-    row,
+    report::{Estimate, Report},
     two_qubit::{Family, eigenvalues, from_expectations, partial_transpose},
 };
+use ndarray::Array2;
 
 /// States judged at once.
 const CHUNK: usize = 250;
-/// Enough dots to show where the errors fall.
-const LISTED_ERRORS: usize = 400;
-const MARGIN_BINS: usize = 20;
 
 fn smallest_eigenvalue(example: &Example) -> f64 {
     eigenvalues(&partial_transpose(&from_expectations(&example.expectations)))[0]
 }
 
-/// A row about this design, with a share in the columns `name` and `name_err`.
-fn share_row(design: &Design, name: &str, successes: usize, states: usize) -> Row {
-    let mut row = design.row();
-    Estimate::write(Some(Estimate::share(successes as u64, states as u64)), &mut row, name);
-    row["states"] = states.into();
-    row
+fn share(successes: usize, states: usize) -> Estimate {
+    Estimate::share(successes as u64, states as u64)
 }
 
 impl Observables {
@@ -35,19 +28,19 @@ impl Observables {
         candidate: &Candidate,
         network: Network,
         pace: &Pace<'_>,
-    ) -> Result<Row> {
-        let design = &candidate.design;
+    ) -> Result<Report> {
+        let (design, states, mut found) = (candidate.design, self.test_states, Report::default());
         // One stream for all networks, apart from every training stream.
         let mut generator = self.seed.named("test").generator();
-        let (mut wrong, mut errors, mut margins, mut purities) = (0, Vec::new(), Vec::new(), [1.0_f64, 0.0]);
-        for _ in 0..self.test_states / CHUNK {
+        let (mut wrong, mut margins, mut purities) = (0, Vec::new(), [1.0_f64, 0.0]);
+        for _ in 0..states / CHUNK {
             let examples = Example::draw_many(design.family, CHUNK, &mut generator);
             for (example, logit) in examples.iter().zip(network.logits(&examples)) {
                 let is_wrong = (logit > 0.0) != example.entangled;
                 wrong += usize::from(is_wrong);
                 purities = [purities[0].min(example.purity()), purities[1].max(example.purity())];
-                if is_wrong && errors.len() < LISTED_ERRORS {
-                    errors.push(error_row(design, example));
+                if is_wrong && wrong <= LISTED_ERRORS {
+                    found.push(error_row(design, example));
                 }
                 match design.family {
                     Family::Werner => margins.push((example.parameters[0], is_wrong)),
@@ -57,64 +50,56 @@ impl Observables {
             }
             pace.breathe().await?;
         }
-        let observables = network.observables();
-        let accuracy = Estimate::share((self.test_states - wrong) as u64, self.test_states as u64);
-        let mut score = share_row(design, "accuracy", self.test_states - wrong, self.test_states);
-        score["network"] = design.name().into();
-        score["values"] = observables.len().into();
-        score["measurement_settings"] = measurement_settings(&observables).into();
-        score["paper"] = design.papers_accuracy().into();
-        let shots = self.evaluate_with_shots(&network, pace).await?;
-        let (link, accuracy) = (candidate.link.clone(), [accuracy.value, accuracy.error]);
-        Ok(row! {
-            "score" => vec![score],
-            "kernels" => Observable::rows(&observables, &design.row()),
-            "errors" => errors,
-            "margins" => margin_rows(design, &margins),
-            "shots" => shots,
-            "models" => vec![Model { network, link, accuracy, purities }.to_json()],
-        })
+        let (observables, accuracy) = (network.observables(), share(states - wrong, states));
+        found.push(ScoreRow {
+            design,
+            accuracy,
+            states,
+            network: design.name(),
+            values: observables.len(),
+            measurement_settings: measurement_settings(&observables),
+            paper: design.papers_accuracy(),
+        });
+        Observable::rows(&observables, design).for_each(|row| found.push(row));
+        margin_rows(design, &margins).into_iter().for_each(|row| found.push(row));
+        for (right, shots) in self.right_with_shots(&network, pace).await?.into_iter().zip(SHOT_COUNTS) {
+            let states = self.shot_states;
+            found.push(ShotsRow { design, accuracy: share(right, states), states, shots });
+        }
+        found.push(Model { network, link: candidate.link.clone(), accuracy, purities }.saved());
+        Ok(found)
     }
 
-    /// The same states at each count of shots, so that the curve is smooth.
-    async fn evaluate_with_shots(&self, network: &Network, pace: &Pace<'_>) -> Result<Vec<Row>> {
+    /// How many states are judged rightly at each count of shots. They are the same states, so that the curve is smooth.
+    async fn right_with_shots(&self, network: &Network, pace: &Pace<'_>) -> Result<Vec<usize>> {
         let observables = network.observables();
         let [mut states, mut outcomes] = ["test", "outcomes"].map(|name| self.seed.named(name).generator());
-        let mut right = [0; SHOT_COUNTS.len()];
+        let mut right = vec![0; SHOT_COUNTS.len()];
         for _ in 0..self.shot_states / CHUNK {
             let examples = Example::draw_many(network.design.family, CHUNK, &mut states);
             for (right, shots) in right.iter_mut().zip(SHOT_COUNTS) {
-                let logits = network.logits_of_values(CHUNK, &mut |observable, state| {
+                let values = Array2::from_shape_fn([observables.len(), CHUNK], |(observable, state)| {
                     observables[observable].estimate(&examples[state].expectations, shots, &mut outcomes)
                         as f32
                 });
-                let verdicts = examples.iter().zip(logits);
+                let verdicts = examples.iter().zip(network.logits_of_values(values));
                 *right += verdicts.filter(|(example, logit)| (*logit > 0.0) == example.entangled).count();
                 pace.breathe().await?;
             }
         }
-        let row = |(right, shots): (usize, u64)| {
-            let mut row = share_row(&network.design, "accuracy", right, self.shot_states);
-            row["shots"] = shots.into();
-            row
-        };
-        Ok(right.into_iter().zip(SHOT_COUNTS).map(row).collect())
+        Ok(right)
     }
 }
 
-fn error_row(design: &Design, example: &Example) -> Row {
-    let mut row = design.row();
-    row["entangled"] = example.entangled.into();
-    for (index, column) in ["p", "theta", "phi"].into_iter().enumerate() {
-        row[column] = (index < design.family.parameters().len()).then(|| example.parameters[index]).into();
-    }
-    row["eigenvalue"] = smallest_eigenvalue(example).into();
-    row
+fn error_row(design: Design, example: &Example) -> ErrorRow {
+    let parameter = |index: usize| design.family.parameters().get(index).map(|_| example.parameters[index]);
+    let [p, theta, phi] = [0, 1, 2].map(parameter);
+    ErrorRow { design, entangled: example.entangled, p, theta, phi, eigenvalue: smallest_eigenvalue(example) }
 }
 
 /// The share of states misjudged, in bins of p or of the smallest eigenvalue. The bins lie either side of the
 /// boundary, and reach a little past most errors.
-fn margin_rows(design: &Design, states: &[(f64, bool)]) -> Vec<Row> {
+fn margin_rows(design: Design, states: &[(f64, bool)]) -> Vec<MarginRow> {
     let boundary = design.family.threshold(0.0).unwrap_or(0.0);
     let gaps: Vec<f64> =
         states.iter().filter(|state| state.1).map(|state| (state.0 - boundary).abs()).collect();
@@ -130,11 +115,10 @@ fn margin_rows(design: &Design, states: &[(f64, bool)]) -> Vec<Row> {
         }
     }
     let row = |(bin, [wrong, all]): (usize, [usize; 2])| {
-        let (mut row, centre) =
-            (share_row(design, "misjudged", wrong, all), first + width * (bin as f64 + 0.5));
-        row["p"] = (design.family == Family::Werner).then_some(centre).into();
-        row["eigenvalue"] = (design.family == Family::General).then_some(centre).into();
-        row
+        let centre = first + width * (bin as f64 + 0.5);
+        let [p, eigenvalue] =
+            [Family::Werner, Family::General].map(|of| (design.family == of).then_some(centre));
+        MarginRow { design, misjudged: share(wrong, all), states: all, p, eigenvalue }
     };
     bins.into_iter().enumerate().filter(|(_, [_, all])| *all > 0).map(row).collect()
 }

@@ -1,95 +1,67 @@
 //! The figures of the observables study.
 
+use super::tables::*;
 use crate::{
+    error::Result,
     learn::branching::Design,
     plot::{Figure, Guide, Point, Scale, Series, Style},
-    report::{Report, Row},
+    report::{Estimate, Report},
+    study::curves::{curve, groups},
     two_qubit::Family,
 };
 
 /// A network with fewer paths stands for its curve if it is this close to the curve's best accuracy.
 const NEARLY_BEST: f64 = 0.003;
 
-pub fn figures(report: &Report) -> Vec<Figure> {
-    let curves = report.groups("score", &["family", "kernels", "observables"]);
+pub fn figures(report: &Report, lists_paths: bool) -> Result<Vec<Figure>> {
+    let scores = report.rows::<ScoreRow>()?;
+    let curves = groups(&scores, |ScoreRow { design, .. }| (design.family, design.kernels, design.source));
     let shown: Vec<Design> = curves.iter().filter_map(|curve| just_enough(curve)).collect();
-    let mut figures = Vec::new();
-    if report.settings.get("paths").is_some_and(Row::is_array) && !shown.is_empty() {
-        figures.push(accuracy(&curves));
+    if shown.is_empty() {
+        return Ok(Vec::new());
     }
+    let mut figures = Vec::from_iter(lists_paths.then(|| accuracy(&curves)));
     for family in Family::ALL {
         let designs: Vec<Design> = shown.iter().copied().filter(|design| design.family == family).collect();
         match (family, designs.first()) {
             (_, None) => {}
-            (Family::G1 | Family::G2, Some(design)) => figures.push(error_map(report, design)),
-            _ => figures.push(margins(report, family, &designs)),
+            (Family::G1 | Family::G2, Some(design)) => figures.push(error_map(report.rows()?, design)),
+            _ => figures.push(margins(report.rows()?, family, &designs)),
         }
     }
-    if !shown.is_empty() {
-        figures.push(shots(report, &shown));
-    }
-    figures
+    figures.push(shots(report.rows()?, &shown));
+    Ok(figures)
 }
 
-fn just_enough(curve: &[&Row]) -> Option<Design> {
-    let accuracy = |row: &Row| row["accuracy"].as_f64().unwrap_or(0.0);
-    let best = curve.iter().map(|row| accuracy(row)).fold(0.0, f64::max);
-    let good = curve.iter().filter(|row| accuracy(row) >= best - NEARLY_BEST);
-    good.filter_map(|row| Design::from_row(row)).min_by_key(|design| design.paths)
+fn just_enough(curve: &[&ScoreRow]) -> Option<Design> {
+    let best = curve.iter().map(|row| row.accuracy.value).fold(0.0, f64::max);
+    let good = curve.iter().filter(|row| row.accuracy.value >= best - NEARLY_BEST);
+    good.map(|row| row.design).min_by_key(|design| design.paths)
 }
 
-fn rows_of<'a>(report: &'a Report, table: &str, design: &Design) -> Vec<&'a Row> {
-    let label = design.row();
-    let is_own =
-        |row: &&Row| label.as_object().into_iter().flatten().all(|(column, value)| row[column] == *value);
-    report.table(table).iter().filter(is_own).collect()
+fn percent(share: Estimate) -> Estimate {
+    Estimate { value: 100.0 * share.value, error: 100.0 * share.error }
 }
 
-fn in_percent(mut series: Series) -> Series {
-    for point in &mut series.points {
-        (point.y, point.error) = (100.0 * point.y, point.error.map(|error| 100.0 * error));
-    }
-    series
-}
-
-/// One series for each design.
-fn compare(report: &Report, table: &str, designs: &[Design], [x, y]: [&str; 2]) -> Vec<Series> {
+/// One series for each design, from every design's x and share.
+fn compare(designs: &[Design], points: Vec<(Design, f64, Estimate)>) -> Vec<Series> {
     let series = |(colour, design): (usize, &Design)| {
-        in_percent(Series::from_rows(
-            design.name(),
-            colour,
-            Style::LinePoints,
-            &rows_of(report, table, design),
-            x,
-            y,
-        ))
+        let own: Vec<_> = points.iter().filter(|point| point.0 == *design).collect();
+        curve(design.name(), colour, Style::LinePoints, &own, &|point| (point.1, Some(percent(point.2))))
     };
     designs.iter().enumerate().map(series).collect()
 }
 
-fn accuracy(curves: &[Vec<&Row>]) -> Figure {
+fn accuracy(curves: &[Vec<&ScoreRow>]) -> Figure {
+    let ours = |row: &ScoreRow| (row.design.paths as f64, Some(percent(row.accuracy)));
+    let papers = |row: &ScoreRow| (row.design.paths as f64, row.paper.map(Estimate::bare).map(percent));
     let mut series = Vec::new();
     for (colour, rows) in curves.iter().enumerate() {
-        let Some(design) = Design::from_row(rows[0]) else { continue };
-        let label = design.name().replace(&format!("({};", design.paths), "(m;");
-        series.push(in_percent(Series::from_rows(
-            label,
-            colour,
-            Style::LinePoints,
-            rows,
-            "paths",
-            "accuracy",
-        )));
+        let label = rows[0].design.name().replace(&format!("({};", rows[0].design.paths), "(m;");
+        series.push(curve(label, colour, Style::LinePoints, rows, &ours));
     }
-    let paper = Series::from_rows(
-        "the paper".into(),
-        curves.len(),
-        Style::Points,
-        &curves.concat(),
-        "paths",
-        "paper",
-    );
-    series.extend((!paper.points.is_empty()).then(|| in_percent(paper)));
+    let paper = curve("the paper".into(), curves.len(), Style::Points, &curves.concat(), &papers);
+    series.extend((!paper.points.is_empty()).then_some(paper));
     Figure {
         id: "accuracy".into(),
         title: "Accuracy against the number of paths".into(),
@@ -104,8 +76,9 @@ fn accuracy(curves: &[Vec<&Row>]) -> Figure {
     }
 }
 
-fn error_map(report: &Report, design: &Design) -> Figure {
-    let (family, errors) = (design.family, rows_of(report, "errors", design));
+fn error_map(mut errors: Vec<ErrorRow>, design: &Design) -> Figure {
+    errors.retain(|row| row.design == *design);
+    let family = design.family;
     let widest = family.parameters()[1].max;
     let on_boundary = |step: u8| {
         let x = widest * f64::from(step) / 120.0;
@@ -116,8 +89,9 @@ fn error_map(report: &Report, design: &Design) -> Figure {
     for (entangled, label) in
         [(true, "entangled but called separable"), (false, "separable but called entangled")]
     {
-        let rows: Vec<&Row> = errors.iter().copied().filter(|row| row["entangled"] == entangled).collect();
-        series.push(Series::from_rows(label.into(), series.len(), Style::Scatter, &rows, "theta", "p"));
+        let rows = errors.iter().filter(|row| row.entangled == entangled);
+        let points = rows.filter_map(|row| Some(Point { x: row.theta?, y: row.p?, error: None })).collect();
+        series.push(Series { label: label.into(), colour: series.len(), style: Style::Scatter, points });
     }
     Figure {
         id: format!("errors-{}", family.name()),
@@ -134,15 +108,15 @@ fn error_map(report: &Report, design: &Design) -> Figure {
     }
 }
 
-fn margins(report: &Report, family: Family, designs: &[Design]) -> Figure {
-    let (column, label, side, lean) = match family {
+fn margins(bins: Vec<MarginRow>, family: Family, designs: &[Design]) -> Figure {
+    let point = |bin: &MarginRow| Some((bin.design, bin.p.or(bin.eigenvalue)?, bin.misjudged));
+    let (label, side, lean) = match family {
         Family::General => (
-            "eigenvalue",
             "smallest eigenvalue of the partial transpose",
             "left",
             " It leans left because balancing thins out the entangled states, so a doubtful one is probably separable.",
         ),
-        _ => ("p", "weight p of the Bell pair", "right", ""),
+        _ => ("weight p of the Bell pair", "right", ""),
     };
     Figure {
         id: format!("errors-{}", family.name()),
@@ -153,7 +127,7 @@ fn margins(report: &Report, family: Family, designs: &[Design]) -> Figure {
         ),
         x: Scale::linear(label),
         y: Scale::linear("states misjudged (%)"),
-        series: compare(report, "margins", designs, [column, "misjudged"]),
+        series: compare(designs, bins.iter().filter_map(point).collect()),
         guides: vec![Guide {
             label: "true boundary".into(),
             vertical: true,
@@ -163,7 +137,7 @@ fn margins(report: &Report, family: Family, designs: &[Design]) -> Figure {
     }
 }
 
-fn shots(report: &Report, designs: &[Design]) -> Figure {
+fn shots(rows: Vec<ShotsRow>, designs: &[Design]) -> Figure {
     Figure {
         id: "shots".into(),
         title: "Accuracy from a finite number of shots".into(),
@@ -172,7 +146,7 @@ fn shots(report: &Report, designs: &[Design]) -> Figure {
             .into(),
         x: Scale::log("shots per expectation value"),
         y: Scale::linear("accuracy (%)"),
-        series: compare(report, "shots", designs, ["shots", "accuracy"]),
+        series: compare(designs, rows.iter().map(|row| (row.design, row.shots as f64, row.accuracy)).collect()),
         ..Figure::default()
     }
 }

@@ -5,10 +5,10 @@ use crate::{
     error::{Error, Result},
     learn::branching::{
         Example, Factor, Model, Observable,
-        convolution::{Square, layers},
+        convolution::{dynamic, layers, to_json},
     },
     plot::{Figure, Guide, Point, Scale, Series, Style},
-    report::Row,
+    report::{Row, Table},
     row,
     two_qubit::{DensityMatrix, Family},
 };
@@ -92,16 +92,16 @@ pub fn probe(model: Option<&Model>, request: &Row) -> Result<Row> {
     let observables = model.map_or(vec![ZZ], |model| model.network.observables());
     let chosen = request["observable"].as_u64().and_then(|index| observables.get(index as usize));
     let observable = chosen.unwrap_or(&observables[0]);
-    let factors = observable.factors.map(Square::from);
-    let outputs = layers(&state.into(), &factors);
+    let factors = observable.factors.map(Factor::matrix);
+    let outputs = layers(&dynamic(state.matrix()), &factors);
     let mut answer = row! {
         "family" => family.name(),
         "formula" => formula(family),
         "sliders" => slider_rows,
         "entangled" => state.is_entangled(),
         "eigenvalue" => state.smallest_transposed_eigenvalue(),
-        "layers" => outputs.iter().map(Square::to_json).collect::<Vec<_>>(),
-        "kernels" => factors.iter().rev().map(|factor| factor.transposed().to_json()).collect::<Vec<_>>(),
+        "layers" => outputs.iter().map(to_json).collect::<Vec<_>>(),
+        "kernels" => factors.iter().rev().map(|factor| to_json(&factor.transpose())).collect::<Vec<_>>(),
         "trace" => observable.expectation(&state.expectations()),
     };
     if let Some(model) = model {
@@ -146,8 +146,8 @@ pub fn inspect(model: &Model) -> Row {
     let mut summary = Observable::summary(&observables);
     summary["name"] = model.name().into();
     summary["paper"] = design.papers_accuracy().into();
-    summary["kernels"] = Observable::rows(&observables, &design.row()).into();
-    summary["model"] = model.to_json();
+    summary["kernels"] = Observable::rows(&observables, design).map(|row| row.to_row()).collect();
+    summary["model"] = model.saved().to_row();
     summary
 }
 

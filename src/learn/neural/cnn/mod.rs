@@ -6,7 +6,7 @@ mod network;
 use super::{can_end_early, distinct_records, example_bytes, over_depths};
 use crate::{
     error::Result,
-    learn::{Cost, Decoded, Decoder, DeviceChoice, Task, TaskSize},
+    learn::{Decoded, Decoder, DeviceChoice, Task, TaskCost, TaskSize},
     pace::{Pace, Pending},
 };
 
@@ -17,7 +17,7 @@ const BATCH: usize = 100;
 const MOST_DENSE_WEIGHTS: usize = 1 << 24;
 const LEAST_HIDDEN: usize = 16;
 
-pub struct Cnn(pub DeviceChoice);
+pub struct Cnn;
 
 /// Two convolutions, 2×2 max pooling, a dense layer and one output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,15 +81,24 @@ fn area([rows, columns]: [usize; 2]) -> f64 {
 }
 
 impl Decoder for Cnn {
-    fn decode<'a>(&'a self, tasks: &'a [Task], pace: &'a Pace) -> Pending<'a, Result<Decoded>> {
-        Box::pin(super::decoding::decode(self, self.0, tasks, pace))
+    fn name(&self) -> &'static str {
+        "cnn"
+    }
+
+    fn decode<'a>(
+        &'a self,
+        tasks: &'a [Task],
+        device: DeviceChoice,
+        pace: &'a Pace,
+    ) -> Pending<'a, Result<Decoded>> {
+        Box::pin(super::decoding::decode(self, device, tasks, pace))
     }
 
     fn auto_shots(&self, _bits: usize, noiseless_clifford: bool) -> usize {
         if noiseless_clifford { 1_000 } else { 5_000 }
     }
 
-    fn cost(&self, size: TaskSize) -> Cost {
+    fn cost(&self, size: TaskSize) -> TaskCost {
         let shape = |share: f64| {
             let rows = libm::ceil(size.image[0] as f64 * share) as usize;
             Convolutional::of_paper([rows.max(1), size.image[1]], size.shots as usize)
@@ -102,7 +111,7 @@ impl Decoder for Cnn {
             let patience = if size.noiseless_clifford { 60.0 } else { 30.0 };
             size.axes as f64 * step * patience * (1.0 + records / BATCH as f64)
         });
-        Cost {
+        TaskCost {
             seconds,
             bytes: shape(1.0).bytes() + example_bytes(size),
             ends_when_learned: can_end_early(size),
@@ -110,8 +119,7 @@ impl Decoder for Cnn {
     }
 
     fn batch(&self, size: TaskSize) -> usize {
-        let cost = self.cost(size);
-        ((20.0 / cost.seconds).min(2e8 / cost.bytes) as usize).clamp(1, 4)
+        super::batch(size, self.cost(size).bytes, 1.5e5).min(4)
     }
 
     fn is_neural(&self) -> bool {

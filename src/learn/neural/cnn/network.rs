@@ -8,7 +8,7 @@ use crate::{
         Task,
         neural::{
             decoding::Design,
-            fitting::{Dropout, Matrix, Network},
+            fitting::{Dropout, Network, random_layer},
             training::{Recipe, dense, gather},
         },
     },
@@ -17,6 +17,7 @@ use burn::tensor::{
     Tensor,
     activation::{relu, sigmoid},
 };
+use ndarray::Array2;
 use std::rc::Rc;
 
 impl Design for Cnn {
@@ -33,7 +34,7 @@ impl Design for Cnn {
     }
 
     fn input_row(&self, task: &Task, depth: usize, _rank: usize, place: Place) -> usize {
-        let offsets = task.window.offsets(depth, &task.ring);
+        let offsets = task.window.offsets(depth, &task.chain);
         let column = (place.offset - offsets.start()) as usize;
         (place.step - first_step(task)) * offsets.count() + column
     }
@@ -67,7 +68,7 @@ fn shots(task: &Task) -> usize {
 }
 
 fn shape(task: &Task, depth: usize) -> Convolutional {
-    let image = [depth + 1 - first_step(task), task.window.offsets(depth, &task.ring).count()];
+    let image = [depth + 1 - first_step(task), task.window.offsets(depth, &task.chain).count()];
     Convolutional::of_paper(image.map(|side| side.max(1)), shots(task))
 }
 
@@ -97,7 +98,7 @@ impl Network for Convolutional {
     }
 
     /// He-uniform convolutions, and Keras's default of Glorot-uniform dense layers.
-    fn start(&self, rng: &mut Generator) -> Vec<Matrix> {
+    fn start(&self, rng: &mut Generator) -> Vec<Array2<f32>> {
         let (filters, features) = (self.filters, self.features() as usize);
         let [first, second] = KERNELS.map(|kernel| kernel * kernel);
         let layers = [
@@ -108,7 +109,7 @@ impl Network for Convolutional {
         ];
         layers
             .into_iter()
-            .flat_map(|(shape, fan)| Matrix::layer(shape, (6.0 / fan as f32).sqrt(), rng))
+            .flat_map(|(shape, fan)| random_layer(shape, (6.0 / fan as f32).sqrt(), rng))
             .collect()
     }
 

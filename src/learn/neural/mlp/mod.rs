@@ -10,32 +10,41 @@ pub(super) use network::Perceptron;
 use super::{can_end_early, distinct_records, example_bytes, over_depths};
 use crate::{
     error::Result,
-    learn::{Cost, Decoded, Decoder, DeviceChoice, Task, TaskSize},
+    learn::{Decoded, Decoder, DeviceChoice, Task, TaskCost, TaskSize},
     pace::{Pace, Pending},
 };
 
 const WIDTH: usize = 64;
 const BATCH: usize = 256;
 
-pub struct Mlp(pub DeviceChoice);
+pub struct Mlp;
 
 impl Decoder for Mlp {
-    fn decode<'a>(&'a self, tasks: &'a [Task], pace: &'a Pace) -> Pending<'a, Result<Decoded>> {
-        Box::pin(super::decoding::decode(self, self.0, tasks, pace))
+    fn name(&self) -> &'static str {
+        "mlp"
+    }
+
+    fn decode<'a>(
+        &'a self,
+        tasks: &'a [Task],
+        device: DeviceChoice,
+        pace: &'a Pace,
+    ) -> Pending<'a, Result<Decoded>> {
+        Box::pin(super::decoding::decode(self, device, tasks, pace))
     }
 
     fn auto_shots(&self, _bits: usize, _noiseless_clifford: bool) -> usize {
         5_000
     }
 
-    fn cost(&self, size: TaskSize) -> Cost {
+    fn cost(&self, size: TaskSize) -> TaskCost {
         let weights = WIDTH as f64 * (size.bits + WIDTH as f64);
         let seconds = over_depths(size, |share| {
             let records = distinct_records(size.bits * share, size.axes as f64 * size.shots);
             let step = 9e-5 + (2e-7 + 1.1e-10 * weights) * records.min(BATCH as f64);
             step * (40.0 + 4.5 * records / BATCH as f64)
         });
-        Cost {
+        TaskCost {
             seconds,
             bytes: 24.0 * weights + 16.0 * size.bits * BATCH as f64 + example_bytes(size),
             ends_when_learned: can_end_early(size),
@@ -43,8 +52,7 @@ impl Decoder for Mlp {
     }
 
     fn batch(&self, size: TaskSize) -> usize {
-        let cost = self.cost(size);
-        ((20.0 / cost.seconds).min(2e8 / cost.bytes) as usize).clamp(1, 10)
+        super::batch(size, self.cost(size).bytes, 6e6).min(10)
     }
 
     fn is_neural(&self) -> bool {

@@ -7,12 +7,13 @@ use crate::{
         Task,
         neural::{
             decoding::Design,
-            fitting::{Dropout, Matrix, Network},
+            fitting::{Dropout, Network, random_layer},
             training::{Recipe, dense},
         },
     },
 };
 use burn::tensor::{Tensor, activation::relu};
+use ndarray::Array2;
 use std::rc::Rc;
 
 impl Design for Mlp {
@@ -28,7 +29,7 @@ impl Design for Mlp {
     fn network(&self, batch: &[Task], _task: &Task, _depth: usize) -> Rc<dyn Network> {
         let bits = |task: &Task| {
             let deepest = task.depths.last().copied().unwrap_or(0);
-            task.places().iter().filter(|&&place| task.window.first_depth(place) <= deepest).count()
+            task.places().iter().filter(|&&place| task.first_depth(place) <= deepest).count()
         };
         let inputs = batch.iter().map(bits).max().unwrap_or(0).max(1);
         Rc::new(Perceptron::of_decoder(inputs))
@@ -90,10 +91,10 @@ impl Network for Perceptron {
         self.widths.clone()
     }
 
-    fn start(&self, rng: &mut Generator) -> Vec<Matrix> {
+    fn start(&self, rng: &mut Generator) -> Vec<Array2<f32>> {
         let layer = |(index, pair): (usize, &[usize])| {
             let bound = if index == 0 { 0.1 } else { (3.0 / pair[0] as f32).sqrt() };
-            Matrix::layer([pair[1], pair[0]], bound, rng)
+            random_layer([pair[1], pair[0]], bound, rng)
         };
         self.widths.windows(2).enumerate().flat_map(layer).collect()
     }

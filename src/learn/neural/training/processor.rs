@@ -63,6 +63,8 @@ impl Processor {
 
     async fn find_gpu() -> Option<Self> {
         let (device, setup) = Device::wgpu_options().init_with_setup_async().await.ok()?;
+        #[cfg(target_arch = "wasm32")]
+        fail_on_errors(setup.device.as_webgpu()?.as_ref());
         let is_software = setup.adapter.get_info().device_type == DeviceType::Cpu;
         Some(Self { device, kind: if is_software { Kind::SoftwareGpu } else { Kind::Gpu } })
     }
@@ -88,6 +90,16 @@ impl Processor {
     pub fn tensor<const RANK: usize>(&self, values: Vec<f32>, shape: [usize; RANK]) -> Tensor<RANK> {
         Tensor::from_data(TensorData::new(values, shape), &self.device)
     }
+}
+
+/// A shader that failed leaves zeros that look like a result. wgpu listens through `onuncapturederror`, which
+/// Safari 26 lacks. The page takes the throw for a crash, and trains on the CPU instead.
+#[cfg(target_arch = "wasm32")]
+fn fail_on_errors(device: &wasm_bindgen::JsValue) {
+    use wasm_bindgen::{prelude::*, throw_str};
+    let fail = Closure::<dyn Fn()>::new(|| throw_str("the GPU reported an error")).into_js_value();
+    let device: &web_sys::EventTarget = device.unchecked_ref();
+    device.add_event_listener_with_callback("uncapturederror", fail.unchecked_ref()).unwrap_throw();
 }
 
 /// A tensor's values, in row-major order. This waits for the GPU, so call it rarely.

@@ -1,10 +1,7 @@
-//! A whole scaling analysis, and its tables in a report.
+//! A whole scaling analysis, and whether it is a result.
 
-use super::{Ansatz, Collapse, Crossing, Fit, Method, Sample, Scaling, Verdict, crossings};
-use crate::{
-    report::{Estimate, Report, Row},
-    row,
-};
+use super::{Ansatz, Crossing, Fit, Method, Sample, Scaling, Verdict, crossings};
+use crate::report::Estimate;
 
 /// Beyond this χ² per degree of freedom, with room for chance, the scaling form does not describe the data.
 const POOR_FIT: f64 = 2.0;
@@ -16,8 +13,8 @@ pub struct Analysis {
     /// The best collapse found, which is a result only under a sound verdict.
     pub fit: Option<Fit>,
     pub verdict: Verdict,
-    ansatz: Ansatz,
-    has_errors: bool,
+    pub ansatz: Ansatz,
+    pub has_errors: bool,
 }
 
 impl Analysis {
@@ -60,7 +57,7 @@ impl Analysis {
     }
 
     /// χ² per degree of freedom.
-    fn reduced_chi_squared(&self) -> Option<f64> {
+    pub fn reduced_chi_squared(&self) -> Option<f64> {
         let fit = self.fit.as_ref().filter(|_| self.ansatz.method == Method::Weighted)?;
         Some(fit.collapse().misfit() / fit.degrees_of_freedom() as f64)
     }
@@ -70,6 +67,10 @@ impl Analysis {
         self.result().map(|fit| self.with_errors(fit))
     }
 
+    pub fn without_smallest(&self) -> Option<[Estimate; 3]> {
+        self.result().and_then(Fit::without_smallest).map(|fit| self.with_errors(&fit))
+    }
+
     /// Scatter beyond the samples' stated errors widens those of the parameters.
     fn with_errors(&self, fit: &Fit) -> [Estimate; 3] {
         let scatter = self.reduced_chi_squared().map_or(1.0, f64::sqrt);
@@ -77,7 +78,7 @@ impl Analysis {
     }
 
     /// The value of the `status` column, and a sentence unless all is well.
-    fn status(&self) -> (&'static str, Option<String>) {
+    pub fn status(&self) -> (&'static str, Option<String>) {
         let Some(fit) = &self.fit else {
             let advice = "There is no fit: it needs at least two sizes, three values of p and eight points, \
                           inside the window if there is one.";
@@ -116,74 +117,6 @@ impl Analysis {
             }
         }
     }
-
-    fn fit_row(&self, quantity: &str) -> Row {
-        let (status, message) = self.status();
-        let is_paper = self.ansatz.method == Method::Paper;
-        let names = ["p_c", "nu", if is_paper { "z" } else { "y_exponent" }];
-        let estimates = self.estimates();
-        let rest = self.result().and_then(Fit::without_smallest).map(|fit| self.with_errors(&fit));
-        let mut row = row! { "status" => status };
-        for (index, name) in names.into_iter().enumerate() {
-            let [all, rest] = [estimates, rest].map(|estimates| Some(estimates?[index]));
-            Estimate::write(all, &mut row, name);
-            Estimate::write(rest, &mut row, &format!("{name}_without_smallest"));
-            row[format!("{name}_drift")] = rest.zip(all).map(|(rest, all)| rest.value - all.value).into();
-        }
-        let fit = self.fit.as_ref();
-        for (column, value) in [
-            ("chi2_per_dof", self.reduced_chi_squared().filter(|_| self.has_errors).into()),
-            ("misfit", fit.map(|fit| fit.collapse().misfit()).into()),
-            ("points", fit.map(|fit| fit.used.len()).into()),
-            ("segments", fit.map(|fit| fit.segments).into()),
-            ("method", if is_paper { "paper" } else { "weighted" }.into()),
-            ("quantity", quantity.into()),
-            ("message", message.into()),
-        ] {
-            row[column] = value;
-        }
-        row
-    }
-
-    /// Writes the tables `scaling`, `crossings` and `fit`, each name after `prefix`. `quantity` names y in figures.
-    pub fn write(&self, report: &mut Report, prefix: &str, quantity: &str) {
-        // The fitted samples are a subsequence of all.
-        let mut used = self.fit.as_ref().map_or(&self.samples, |fit| &fit.used).iter().peekable();
-        let table = format!("{prefix}scaling");
-        for sample in &self.samples {
-            let size: Row =
-                if sample.size.fract() == 0.0 { (sample.size as u64).into() } else { sample.size.into() };
-            let (error, fitted) =
-                (self.has_errors.then_some(sample.error), used.next_if_eq(&sample).is_some());
-            let row =
-                row! { "L" => size, "p" => sample.x, "y" => sample.y, "y_err" => error, "fitted" => fitted };
-            report.push(&table, row);
-        }
-        for Crossing { sizes, at, .. } in &self.crossings {
-            let mut row = row! { "L_small" => sizes[0], "L_large" => sizes[1] };
-            Estimate::write(*at, &mut row, "p");
-            if !self.has_errors {
-                row["p_err"] = Row::Null;
-            }
-            report.push(&format!("{prefix}crossings"), row);
-        }
-        report.push(&format!("{prefix}fit"), self.fit_row(quantity));
-    }
-}
-
-/// Rescales the samples of a report's `scaling` table, and fits a master curve like its fit's to those it used.
-pub fn read_collapse(report: &Report, scaling: Scaling) -> Option<(Vec<Sample>, Option<Collapse>)> {
-    let fit = report.table("fit").first()?;
-    let method = if fit["method"] == "paper" { Method::Paper } else { Method::Weighted };
-    let sample = |row: &Row| {
-        let error = row["y_err"].as_f64().unwrap_or(1.0);
-        Some(Sample { size: row["L"].as_f64()?, x: row["p"].as_f64()?, y: row["y"].as_f64()?, error })
-    };
-    let fitted = report.table("scaling").iter().filter(|row| row["fitted"] == true);
-    let samples: Vec<Sample> = fitted.filter_map(sample).collect();
-    let segments = fit["segments"].as_u64().filter(|&segments| (1..samples.len() as u64).contains(&segments));
-    let collapse = segments.map(|segments| Collapse::new(&samples, scaling, method, segments as usize));
-    Some((method.rescale(&samples, scaling), collapse))
 }
 
 #[cfg(test)]

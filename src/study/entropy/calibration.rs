@@ -1,10 +1,12 @@
 //! The calibration plot: how sure the decoder was of held-out shots, against how often it was right.
 
 use crate::{
+    error::Result,
     learn::Score,
     plot::{Figure, Point, Scale, Series, Style},
-    report::{Estimate, Report, Tally},
-    row,
+    report::{Estimate, Report, Tally, bins},
+    study::curves::{curve, groups},
+    table,
 };
 
 const BINS: usize = 10;
@@ -12,9 +14,15 @@ const KINDS: [&str; 2] = ["raw", "calibrated"];
 /// Claims are summed as whole numbers of this part.
 const RESOLUTION: f64 = 1e6;
 
-pub fn tally_claims(score: Score, tally: &mut Tally) {
-    // By kind and bin: the shots, those predicted rightly, and the sum of the claims.
-    let sums = tally.counts_mut("reliability", KINDS.len() * BINS * 3).as_chunks_mut::<3>().0;
+/// By kind and bin: the shots, those predicted rightly, and the sum of the claims.
+pub type Claims = Vec<u64>;
+
+table! {
+    struct CalibrationRow in "calibration" { prediction: String, shots: u64, claimed: f64, right: Estimate, }
+}
+
+pub fn add(score: Score, claims: &mut Claims) {
+    let sums = bins(claims, KINDS.len() * BINS * 3).as_chunks_mut::<3>().0;
     score.for_each_claim(|claims, was_right, shots| {
         for (kind, claim) in claims.into_iter().enumerate() {
             let [count, right, claimed] =
@@ -26,28 +34,31 @@ pub fn tally_claims(score: Score, tally: &mut Tally) {
     });
 }
 
-pub fn report(tally: &Tally, report: &mut Report) {
-    for (index, &[shots, right, claimed]) in tally.counts("reliability").as_chunks::<3>().0.iter().enumerate()
-    {
+pub fn report<'a>(parts: impl Iterator<Item = &'a Claims>, report: &mut Report) {
+    let mut claims = Claims::new();
+    parts.for_each(|part| claims.merge(part.clone()));
+    for (index, &[shots, right, claimed]) in claims.as_chunks::<3>().0.iter().enumerate() {
         if shots > 0 {
             let claimed = (1.0 + claimed as f64 / RESOLUTION / shots as f64) / 2.0;
-            let mut row =
-                row! { "prediction" => KINDS[index / BINS], "shots" => shots, "claimed" => claimed };
-            Estimate::write(Some(Estimate::share(right, shots)), &mut row, "right");
-            report.push("calibration", row);
+            let (prediction, right) = (KINDS[index / BINS].into(), Estimate::share(right, shots));
+            report.push(CalibrationRow { prediction, shots, claimed, right });
         }
     }
 }
 
-pub fn figure(report: &Report) -> Option<Figure> {
+pub fn figure(report: &Report) -> Result<Option<Figure>> {
     let diagonal = [0.5, 1.0].map(|x| Point { x, y: x, error: None }).into();
     let mut series =
         vec![Series { label: "honest".into(), colour: 2, style: Style::Dashed, points: diagonal }];
-    for (colour, rows) in report.groups("calibration", &["prediction"]).iter().enumerate() {
-        let label = if rows[0]["prediction"] == KINDS[0] { "as trained" } else { "after calibration" };
-        series.push(Series::from_rows(label.into(), colour, Style::LinePoints, rows, "claimed", "right"));
+    for (colour, rows) in
+        groups(&report.rows::<CalibrationRow>()?, |row| row.prediction == KINDS[0]).iter().enumerate()
+    {
+        let label = if rows[0].prediction == KINDS[0] { "as trained" } else { "after calibration" };
+        series.push(curve(label.into(), colour, Style::LinePoints, rows, &|row| {
+            (row.claimed, Some(row.right))
+        }));
     }
-    (series.len() > 1).then(|| Figure {
+    Ok((series.len() > 1).then(|| Figure {
         id: "calibration".into(),
         title: "Is the decoder as good as it claims?".into(),
         caption: "Held-out shots of all circuits at the last step, grouped by the decoder's confidence. Points below the \
@@ -58,5 +69,5 @@ pub fn figure(report: &Report) -> Option<Figure> {
         y: Scale::linear("share that was right"),
         series,
         ..Figure::default()
-    })
+    }))
 }

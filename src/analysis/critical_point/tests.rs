@@ -60,12 +60,9 @@ fn it_recovers_three_exponents_from_wide_data_with_and_without_a_window() {
 fn the_drift_shows_a_smallest_size_that_is_out_of_line() {
     let mut samples = synthetic(TRUTH, [0.13, 0.005], 13, 0.002, 4);
     samples.iter_mut().filter(|sample| sample.size == 12.0).for_each(|sample| sample.y -= 0.02);
-    let mut report = Report::default();
-    Analysis::new(samples, Ansatz::default()).write(&mut report, "", "y");
-    let [all, drift, value, error] = ["p_c", "p_c_drift", "p_c_without_smallest", "p_c_without_smallest_err"]
-        .map(|name| report.table("fit")[0][name].as_f64().unwrap());
-    assert!(near(Estimate { value, error }, TRUTH.p_c, 3.0) && drift.abs() > 3.0 * error);
-    assert_eq!(drift, value - all);
+    let analysis = Analysis::new(samples, Ansatz::default());
+    let [all, rest] = [analysis.estimates(), analysis.without_smallest()].map(|found| found.unwrap()[0]);
+    assert!(near(rest, TRUTH.p_c, 3.0) && !near(rest, all.value, 3.0));
 }
 
 #[test]
@@ -89,11 +86,9 @@ fn what_is_no_result_is_written_as_none() {
         (good.clone(), Ansatz { window: [5.0, 6.0], ..Ansatz::default() }, "too-few-points"),
         (good, Ansatz { nu: [2.0, 3.0], ..Ansatz::default() }, "on-edge"),
     ] {
-        let mut report = Report::default();
-        Analysis::new(samples, ansatz).write(&mut report, "", "y");
-        let row = &report.table("fit")[0];
-        assert_eq!(row["status"], status);
-        assert!(row["p_c"].is_null() && row["nu"].is_null() && row["message"].is_string());
+        let analysis = Analysis::new(samples, ansatz);
+        assert_eq!(analysis.status().0, status);
+        assert!(analysis.estimates().is_none() && analysis.status().1.is_some());
     }
 }
 

@@ -1,0 +1,88 @@
+//! Each circuit's entropy at its last step, and for a decay rate a little before.
+
+use crate::{
+    circuit::{Brickwork, Source},
+    error::Result,
+    pace::Pace,
+    report::{Mean, Tally, bins},
+    simulate::{Purifier, reference_entropy},
+    study::{
+        Cost, cost,
+        decoding::{Decoding, Evaluation},
+        sweep::{self, Job},
+    },
+    tally,
+};
+
+#[derive(Clone, Copy)]
+pub struct LateEntropies {
+    pub decoding: Option<Decoding>,
+    pub shots: Option<usize>,
+    /// The steps between the two entropies of a decay rate; nothing for the sharp protocol.
+    pub rate_steps: Option<usize>,
+}
+
+tally! {
+    /// Lists hold all Clifford circuits, then those still mixed at each depth.
+    pub struct Sums {
+        pub exact: Vec<u64>,
+        pub learned: Vec<u64>,
+        pub haar: Mean,
+    }
+}
+
+impl LateEntropies {
+    /// The steps at which the entropy is needed. At step 0 it is 1.
+    fn depths(&self, circuit: &Brickwork) -> Vec<usize> {
+        let earlier = self.rate_steps.map(|steps| circuit.depth - steps).filter(|&depth| depth > 0);
+        earlier.into_iter().chain([circuit.depth]).collect()
+    }
+}
+
+fn count_mixed(counts: &mut Vec<u64>, depths: &[usize], is_mixed: impl Fn(usize) -> bool) {
+    let counts = bins(counts, depths.len() + 1);
+    counts[0] += 1;
+    counts[1..].iter_mut().zip(depths).for_each(|(count, &depth)| *count += u64::from(is_mixed(depth)));
+}
+
+impl Job for LateEntropies {
+    type Tally = Sums;
+
+    fn cost(&self, template: &Brickwork) -> Cost {
+        let exact = if template.is_clifford() {
+            cost::purification(template)
+        } else {
+            cost::sampling(template, 1.0, 1.0)
+        };
+        let depths = self.depths(template).len();
+        self.decoding.map_or(exact, |decoding| exact.and(decoding.cost(template, depths, self.shots)))
+    }
+
+    fn batch(&self, template: &Brickwork) -> usize {
+        let size = |decoding: Decoding| decoding.size(template, self.depths(template).len(), self.shots);
+        match self.decoding {
+            Some(decoding) => decoding.batch(template, size(decoding), 1),
+            None => sweep::batch(template, 1.0, 0.0),
+        }
+    }
+
+    async fn run(&self, circuits: &[Brickwork], sums: &mut Sums, pace: &Pace<'_>) -> Result<()> {
+        let (depths, mut purifier) = (self.depths(&circuits[0]), Purifier::default());
+        for circuit in circuits {
+            if circuit.is_clifford() {
+                let time = purifier.purification(circuit).map_or(usize::MAX, |found| found.time);
+                count_mixed(&mut sums.exact, &depths, |depth| depth < time);
+            } else {
+                // For the same cost, a new circuit tells more than another trajectory of this one.
+                let entropies = reference_entropy(circuit, 1, &mut circuit.seed.named("shots").generator());
+                sums.haar.merge(Mean::of(entropies[circuit.depth - 1]));
+                pace.breathe().await?;
+            }
+        }
+        let Some(decoding) = &self.decoding else { return Ok(()) };
+        let mut count = |_, evaluation: Evaluation| {
+            count_mixed(&mut sums.learned, &depths, |depth| !evaluation.is_learned(depth));
+        };
+        decoding.for_each(circuits, &depths, self.shots, pace, &mut count).await
+    }
+}

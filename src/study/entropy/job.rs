@@ -1,0 +1,119 @@
+//! Each circuit's entropy after each step, from the simulator and from a decoder.
+
+use super::calibration;
+use crate::{
+    circuit::{Brickwork, Noise, Source},
+    error::Result,
+    learn::Score,
+    pace::Pace,
+    report::{Mean, bins},
+    simulate::{Purifier, reference_entropy},
+    study::{
+        Cost,
+        bounds::{Bounds, add_over, stretches},
+        cost,
+        decoding::{Decoding, Evaluation},
+        sweep::{self, Job},
+    },
+    tally,
+};
+
+/// Trajectories for a Haar circuit's exact entropy when no decoder's shots serve. Circuits differ far more
+/// than one circuit's trajectories do.
+const TRAJECTORIES: usize = 16;
+
+#[derive(Clone, Copy)]
+pub struct Entropies {
+    pub decoding: Option<Decoding>,
+    pub shots: Option<usize>,
+}
+
+tally! {
+    /// Lists are by step.
+    pub struct Sums {
+        pub circuits: u64,
+        /// The Clifford circuits that purify at each step, without noise.
+        pub purified: Vec<u64>,
+        /// Of Haar circuits, without noise.
+        pub entropies: Vec<Mean>,
+        /// The noiseless Clifford circuits that are learned.
+        pub learned: Vec<u64>,
+        pub bounds: Bounds,
+        pub plug_in: Vec<Mean>,
+        pub claims: calibration::Claims,
+    }
+}
+
+impl Sums {
+    fn add_entropies(&mut self, entropies: &[f64]) {
+        (1..)
+            .zip(entropies)
+            .for_each(|(t, &entropy)| add_over(&mut self.entropies, t..t + 1, Mean::of(entropy)));
+    }
+
+    /// Scores each stretch of depths over which the decoder has no new stage.
+    fn add_evaluation(&mut self, evaluation: &Evaluation, template: &Brickwork) {
+        self.add_entropies(&evaluation.entropies);
+        for stretch in stretches(evaluation, template.depth) {
+            let score = evaluation.score(stretch.start);
+            self.bounds.add(stretch.clone(), score);
+            if template.is_noiseless_clifford() {
+                add_over(&mut self.learned, stretch, score.is_some_and(|score| score.is_learned()).into());
+            } else {
+                // The paper uses each depth's own networks, however badly they do.
+                let latest = evaluation.stages.iter().rfind(|stage| stage.depth <= stretch.start);
+                let latest = latest.map(|stage| Score { stage, held_out: &evaluation.held_out });
+                add_over(
+                    &mut self.plug_in,
+                    stretch,
+                    Mean::of(latest.map_or(1.0, |score| score.plug_in_entropy())),
+                );
+            }
+        }
+        if let Some(score) = evaluation.score(template.depth).filter(|_| !template.is_noiseless_clifford()) {
+            calibration::add(score, &mut self.claims);
+        }
+    }
+}
+
+impl Job for Entropies {
+    type Tally = Sums;
+
+    fn cost(&self, template: &Brickwork) -> Cost {
+        let exact = match template.is_clifford() {
+            true => cost::purification(template),
+            false => cost::sampling(template, TRAJECTORIES as f64, TRAJECTORIES as f64),
+        };
+        self.decoding.map_or(exact, |decoding| exact.and(decoding.cost(template, template.depth, self.shots)))
+    }
+
+    fn batch(&self, template: &Brickwork) -> usize {
+        match self.decoding {
+            Some(decoding) => {
+                decoding.batch(template, decoding.size(template, template.depth, self.shots), 1)
+            }
+            None => sweep::batch(template, TRAJECTORIES as f64, 0.0),
+        }
+    }
+
+    async fn run(&self, circuits: &[Brickwork], sums: &mut Sums, pace: &Pace<'_>) -> Result<()> {
+        let template = &circuits[0];
+        sums.circuits += circuits.len() as u64;
+        if template.is_clifford() {
+            let mut purifier = Purifier::default();
+            for found in circuits.iter().filter_map(|circuit| purifier.purification(circuit)) {
+                bins(&mut sums.purified, found.time + 1)[found.time] += 1;
+            }
+        } else if self.decoding.is_none() || template.noise.is_present() {
+            // Otherwise the decoder's held-out shots serve, which makes the gap to its bound sharper.
+            for circuit in circuits.iter().map(|&circuit| Brickwork { noise: Noise::default(), ..circuit }) {
+                let mut rng = circuit.seed.named("trajectories").generator();
+                sums.add_entropies(&reference_entropy(&circuit, TRAJECTORIES, &mut rng));
+                pace.breathe().await?;
+            }
+        }
+        let Some(decoding) = &self.decoding else { return Ok(()) };
+        let mut add = |_, evaluation| sums.add_evaluation(&evaluation, template);
+        decoding.for_each(circuits, &Vec::from_iter(1..=template.depth), self.shots, pace, &mut add).await
+    }
+}
