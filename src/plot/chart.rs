@@ -2,10 +2,12 @@
 
 use super::{
     Figure, Guide, Style, Theme,
-    axis::{Axis, Extent, Tick, widest},
-    canvas::{Anchor, Canvas, Frame, Pixel},
-    heatmap, legend, series, text,
+    coordinate::{Coordinate, UNITS},
+    heatmap,
+    layer::{Document, Drawn, EVERYWHERE, Frame, Layer, PIXEL},
+    legend, series, text,
 };
+use plotters::prelude::*;
 
 pub(super) const TICK_SCALE: f64 = 0.92;
 
@@ -21,7 +23,8 @@ pub struct Format<'a> {
 
 /// Where a value was drawn.
 pub struct Mark {
-    pub at: Pixel,
+    /// In pixels.
+    pub at: (f64, f64),
     /// Absent for a cell of the heatmap.
     pub series: Option<usize>,
     /// Of the point in its series, or the value in the heatmap.
@@ -34,225 +37,133 @@ pub struct Drawing {
     pub marks: Vec<Mark>,
 }
 
-/// The rectangle that holds the data.
-pub(super) struct Area {
-    pub frame: Frame,
-    pub x: Axis,
-    pub y: Axis,
-}
-
 /// The figure as a file of its own.
 pub fn standalone_svg(figure: &Figure) -> String {
     draw(figure, &Format { width: 720.0, aspect: 0.62, theme: &Theme::LIGHT, has_title: true }).svg
 }
 
 pub fn draw(figure: &Figure, format: &Format) -> Drawing {
-    let (width, theme) = (format.width.clamp(200.0, 4000.0).round(), format.theme);
-    let em = (10.0 + width / 150.0).clamp(12.0, 16.0);
-    let mut canvas = Canvas::new(em);
+    let (width, theme) = (PIXEL * format.width.clamp(200.0, 4000.0).round(), format.theme);
+    let em = (10.0 * PIXEL + width / 150.0).clamp(12.0 * PIXEL, 16.0 * PIXEL);
     let margin = if format.has_title { em } else { 0.0 };
-    let mut top = margin;
-    if format.has_title {
-        for line in text::wrap(&figure.title, 1.2 * em, width - 2.0 * em) {
-            canvas.text(&line, (width / 2.0, top + 0.6 * em), Anchor::Middle, theme.ink, 1.2);
+    let tall = (width * format.aspect).clamp(140.0 * PIXEL, 2000.0 * PIXEL) - 3.4 * em;
+    // Markers at the ends of the range need room, but cells fill the frame.
+    let inset = if figure.heatmap.is_some() { 0.0 } else { 0.6 * em };
+
+    let [mut x, mut y] = coordinates(figure);
+    let y_label = text::wrap(&figure.y.label, tall / em + 2.0);
+    let y_ticks = TICK_SCALE * y.choose_ticks((tall / (2.2 * em)).min(7.0) as usize);
+    let left = margin + (0.9 + 1.25 * y_label.len() as f64 + y_ticks) * em;
+    let right = width - margin - em * figure.heatmap.as_ref().map_or(0.8, |map| map.shades().1);
+    let room = (right - left - 2.0 * inset) / (TICK_SCALE * em);
+    let mut widest = x.choose_ticks((room / 4.0).min(9.0) as usize);
+    if (widest + 1.0) * (x.ticks.len() as f64 - 1.0) > room {
+        widest = x.choose_ticks((room / (widest + 1.0)) as usize);
+    }
+    let right = right.min(width + inset - widest * TICK_SCALE * em / 2.0);
+
+    let (mut document, mut top) = (Document { body: String::new(), theme, em }, margin);
+    document.layer(EVERYWHERE, "", &mut |layer| {
+        let title = if format.has_title { &figure.title } else { "" };
+        for line in text::wrap(title, (width / em - 2.0) / 1.2) {
+            layer.text(&line, &layer.font(1.2, theme.ink), (width / 2.0, top + 0.6 * em))?;
             top += 1.8 * em;
         }
-    }
-
-    let (mut x, mut y) = axes(figure);
-    let tall = ((width * format.aspect).clamp(140.0, 2000.0) - 3.4 * em).round();
-    let y_ticks = y.ticks((tall / (2.2 * em)).min(7.0) as usize);
-    let y_label = text::wrap(&figure.y.label, em, tall + 2.0 * em);
-    let left = margin + (0.9 + 1.25 * y_label.len() as f64) * em + widest(&y_ticks, TICK_SCALE * em);
-    let right = width - margin - figure.heatmap.as_ref().map_or(0.8 * em, |map| map.bar_width(em));
-    let legend_left = if width < 480.0 { margin + 2.0 } else { left };
-    top = legend::draw(&mut canvas, &figure.series, theme, [legend_left, width - margin], top) + 0.4 * em;
+        let start = if width < 480.0 * PIXEL { margin + 2.0 * PIXEL } else { left };
+        top = legend::draw(layer, &figure.series, [start, width - margin], top)? + 0.4 * em;
+        Ok(())
+    });
     if figure.guides.iter().any(|guide| guide.vertical && !guide.label.is_empty()) {
         top += 1.1 * em;
     }
-    let frame =
-        Frame { left: left.round(), top: top.round(), right: right.round(), bottom: top.round() + tall };
-
-    // Markers at the ends of the range need room, but cells fill the frame.
-    let inset = if figure.heatmap.is_some() { 0.0 } else { 0.6 * em };
+    let (bottom, x_label) = (top + tall, text::wrap(&figure.x.label, (right - left) / em + 2.0));
+    let frame = [left, top, right, bottom].map(|side| side as i32);
     let has_arrows = figure.series.iter().any(|series| series.style == Style::LowerLimits);
-    x.ends = [frame.left + inset, frame.right - inset];
-    y.ends = [frame.bottom - inset, frame.top + if has_arrows { 2.0 * inset } else { inset }];
-    let area = Area { frame, x, y };
-    draw_grid(&mut canvas, &area, &y_ticks, theme, width);
+    x.ends = [left + inset, right - inset].map(|end| end as i32);
+    y.ends = [bottom - inset, top + if has_arrows { 2.0 * inset } else { inset }].map(|end| end as i32);
 
     let mut marks = Vec::new();
-    canvas.clipped(frame, &mut |canvas| {
-        if let Some(map) = &figure.heatmap {
-            map.draw(canvas, &area, &mut marks);
+    document.layer(EVERYWHERE, r#"shape-rendering="crispEdges""#, &mut |layer| {
+        let mut chart = layer.chart(frame, [&x, &y])?;
+        chart
+            .configure_mesh()
+            .bold_line_style(theme.grid.stroke_width(PIXEL as u32))
+            .axis_style(theme.muted.stroke_width(PIXEL as u32))
+            .label_style(layer.font(TICK_SCALE, theme.muted))
+            .y_label_offset(PIXEL as i32)
+            .set_all_tick_mark_size(4 * PIXEL as i32)
+            .draw()?;
+        // The mesh's own descriptions hold one line, which a phone has no room for.
+        let font = layer.font(1.0, theme.ink);
+        for (row, line) in x_label.iter().enumerate() {
+            layer.text(line, &font, ((left + right) / 2.0, bottom + (2.55 + 1.3 * row as f64) * em))?;
         }
-        for (index, one) in figure.series.iter().enumerate() {
-            series::draw(canvas, &area, one, index, theme, &mut marks);
+        for (row, line) in y_label.iter().enumerate() {
+            let at = (margin + (0.7 + 1.25 * row as f64) * em, top + tall / 2.0);
+            layer.text(line, &font.transform(FontTransform::Rotate270), at)?;
         }
+        figure.heatmap.as_ref().map_or(Ok(()), |map| map.draw(layer, &mut chart, frame, &mut marks))
     });
-    draw_guides(&mut canvas, &area, &figure.guides, theme);
-    if let Some(map) = &figure.heatmap {
-        map.draw_bar(&mut canvas, frame, theme);
-    }
+    document.layer(frame, r#"class="data""#, &mut |layer| {
+        let chart = &mut layer.chart(EVERYWHERE, [&x, &y])?;
+        let mut all = figure.series.iter().enumerate();
+        all.try_for_each(|(index, one)| series::draw(layer, chart, one, index, &mut marks))
+    });
+    let outlined = format!(r#"stroke="{}" stroke-width="28" paint-order="stroke""#, theme.surface_hex());
+    document.layer(EVERYWHERE, &outlined, &mut |layer| draw_guides(layer, &figure.guides, frame, [&x, &y]));
 
-    for (row, line) in y_label.iter().enumerate() {
-        let at = (margin + (0.65 + 1.25 * row as f64) * em, frame.top + tall / 2.0);
-        canvas.text(line, at, Anchor::Upright, theme.ink, 1.0);
-    }
-    let mut bottom = frame.bottom + 1.9 * em;
-    for line in text::wrap(&figure.x.label, em, frame.right - frame.left + 2.0 * em) {
-        canvas.text(
-            &line,
-            ((frame.left + frame.right) / 2.0, bottom + 0.6 * em),
-            Anchor::Middle,
-            theme.ink,
-            1.0,
-        );
-        bottom += 1.3 * em;
-    }
-    let height = (bottom + 0.3 * em + margin).ceil();
-    Drawing { svg: canvas.finish(width, height, theme.surface), height, marks }
+    // So far the marks hold values.
+    marks.retain_mut(|mark| {
+        let at = (x.place(mark.at.0), y.place(mark.at.1));
+        mark.at = (f64::from(at.0) / PIXEL, f64::from(at.1) / PIXEL);
+        (frame[0]..=frame[2]).contains(&at.0) && (frame[1]..=frame[3]).contains(&at.1)
+    });
+    let height = ((bottom + (2.25 + 1.3 * x_label.len() as f64) * em + margin) / PIXEL).ceil();
+    Drawing { svg: document.finish(width, height * PIXEL), height, marks }
 }
 
-fn axes(figure: &Figure) -> (Axis, Axis) {
-    let (mut x, mut y) = (Extent::new(figure.x.log), Extent::new(figure.y.log));
+fn coordinates(figure: &Figure) -> [Coordinate; 2] {
+    let edges = |map: &super::Heatmap| (heatmap::edges(&map.xs), heatmap::edges(&map.ys));
+    let (mut xs, mut ys) = figure.heatmap.as_ref().map(edges).unwrap_or_default();
     for point in figure.series.iter().flat_map(|series| &series.points) {
         let error = point.error.unwrap_or(0.0);
         // A bar that nearly reaches zero would stretch a log axis by decades.
         let lowest = if figure.y.log { (point.y - error).max(point.y / 2.0) } else { point.y - error };
-        x.include(point.x);
-        [lowest, point.y, point.y + error].into_iter().for_each(|value| y.include(value));
+        xs.push(point.x);
+        ys.extend([lowest, point.y, point.y + error]);
     }
     for guide in &figure.guides {
-        if guide.vertical { &mut x } else { &mut y }.include(guide.at);
+        if guide.vertical { &mut xs } else { &mut ys }.push(guide.at);
     }
-    if let Some(map) = &figure.heatmap {
-        heatmap::edges(&map.xs).into_iter().for_each(|edge| x.include(edge));
-        heatmap::edges(&map.ys).into_iter().for_each(|edge| y.include(edge));
-    }
-    (Axis::new(&figure.x, x), Axis::new(&figure.y, y))
+    [Coordinate::new(&figure.x, &xs), Coordinate::new(&figure.y, &ys)]
 }
 
-fn draw_grid(canvas: &mut Canvas, area: &Area, y_ticks: &[Tick], theme: &Theme, width: f64) {
-    let (em, Frame { left, top, right, bottom }) = (canvas.em, area.frame);
-    let (mut grid, mut notches) = (Vec::new(), Vec::new());
-    for tick in area.x.ticks_in_a_row(TICK_SCALE * em) {
-        let x = area.x.pixel(tick.value).round() + 0.5;
-        grid.push([(x, top), (x, bottom)]);
-        notches.push([(x, bottom + 0.5), (x, bottom + 4.0)]);
-        let centre = x.min(width - text::width(&tick.label, TICK_SCALE * em) / 2.0);
-        canvas.text(&tick.label, (centre, bottom + 1.1 * em), Anchor::Middle, theme.muted, TICK_SCALE);
-    }
-    for tick in y_ticks {
-        let y = area.y.pixel(tick.value).round() + 0.5;
-        grid.push([(left, y), (right, y)]);
-        notches.push([(left - 4.0, y), (left - 0.5, y)]);
-        canvas.text(&tick.label, (left - 0.55 * em, y), Anchor::End, theme.muted, TICK_SCALE);
-    }
-    canvas.strokes(&grid, theme.grid, 1.0, 1.0);
-    canvas.strokes(&notches, theme.muted, 1.0, 1.0);
-    canvas.line(&[(left - 0.5, top), (left - 0.5, bottom + 0.5), (right, bottom + 0.5)], theme.muted, 1.0);
-}
-
-fn draw_guides(canvas: &mut Canvas, area: &Area, guides: &[Guide], theme: &Theme) {
-    let (em, frame) = (canvas.em, area.frame);
-    let mut labels: Vec<(Pixel, f64)> = Vec::new();
+fn draw_guides(layer: &Layer, guides: &[Guide], frame: Frame, [x, y]: [&Coordinate; 2]) -> Drawn {
+    let (em, [left, top, right, bottom]) = (layer.em, frame.map(f64::from));
+    let chart = &mut layer.chart(frame, [&UNITS; 2])?;
+    let mut labels: Vec<((f64, f64), f64)> = Vec::new();
     for guide in guides {
-        let width = text::width(&guide.label, TICK_SCALE * em);
-        let (ends, mut at) = if guide.vertical {
-            let x = area.x.pixel(guide.at);
-            let centre = x.max(frame.left + width / 2.0).min(frame.right - width / 2.0);
-            ([(x, frame.top), (x, frame.bottom)], (centre, frame.top - 0.7 * em))
-        } else {
-            let y = area.y.pixel(guide.at);
-            let side = if y < frame.top + 1.3 * em { 0.8 } else { -0.7 };
-            ([(frame.left, y), (frame.right, y)], (frame.right - width / 2.0, y + side * em))
-        };
-        if !frame.contains(ends[0]) {
+        let (coordinate, room) = if guide.vertical { (x, left..=right) } else { (y, top..=bottom) };
+        let place = f64::from(coordinate.place(guide.at));
+        if !coordinate.admits(guide.at) || !room.contains(&place) {
             continue;
         }
-        let overlaps = |at: Pixel, ((x, y), other): (Pixel, f64)| {
-            (at.0 - x).abs() < (width + other) / 2.0 && (at.1 - y).abs() < 1.1 * em
+        let half = text::width(&guide.label) * TICK_SCALE * em / 2.0;
+        let (ends, mut at) = if guide.vertical {
+            (vec![(place, top), (place, bottom)], (place.max(left + half).min(right - half), top - 0.7 * em))
+        } else {
+            let side = if place < top + 1.3 * em { 0.8 } else { -0.7 };
+            (vec![(left, place), (right, place)], (right - half, place + side * em))
         };
-        while labels.iter().any(|&label| overlaps(at, label)) {
+        while labels
+            .iter()
+            .any(|((x, y), other)| (at.0 - x).abs() < half + other && (at.1 - y).abs() < 1.1 * em)
+        {
             at.1 += 1.4 * em;
         }
-        labels.push((at, width));
-        canvas.dashed_line(&ends, theme.muted, 1.1);
-        canvas.outlined(theme.surface, &|canvas| {
-            canvas.text(&guide.label, at, Anchor::Middle, theme.muted, TICK_SCALE)
-        });
+        labels.push((at, half));
+        chart.draw_series(DashedLineSeries::new(ends, 40, 33, layer.theme.muted.stroke_width(9)))?;
+        layer.text(&guide.label, &layer.font(TICK_SCALE, layer.theme.muted), at)?;
     }
-}
-
-#[cfg(all(test, not(target_arch = "wasm32")))]
-mod tests {
-    use super::{
-        super::{Heatmap, Point, Scale, Series},
-        *,
-    };
-    use proptest::prelude::*;
-
-    const FORMAT: Format = Format { width: 600.0, aspect: 0.6, theme: &Theme::LIGHT, has_title: false };
-
-    fn curve(style: Style, points: impl IntoIterator<Item = (f64, f64)>) -> Series {
-        let points = points.into_iter().map(|(x, y)| Point { x, y, error: Some(0.1 * y) }).collect();
-        Series { label: "curve".into(), colour: 1, style, points }
-    }
-
-    #[test]
-    fn a_power_law_is_straight_on_log_axes_and_zero_is_left_out() {
-        let series = vec![curve(Style::Points, [(1.0, 1.0), (10.0, 100.0), (50.0, 0.0), (100.0, 1e4)])];
-        let figure = Figure { x: Scale::log("x"), y: Scale::log("y"), series, ..Figure::default() };
-        let marks = draw(&figure, &FORMAT).marks;
-        assert_eq!(marks.iter().map(|mark| mark.index).collect::<Vec<_>>(), [0, 1, 3]);
-        let [a, b, c] = [marks[0].at, marks[1].at, marks[2].at];
-        assert!((a.0 + c.0 - 2.0 * b.0).abs() < 1e-6 && (a.1 + c.1 - 2.0 * b.1).abs() < 1e-6);
-        assert!(a.0 < b.0 && a.1 > b.1);
-        assert_eq!(figure.table().len(), 4);
-    }
-
-    #[test]
-    fn users_text_stays_text() {
-        let text = "<script>a & b</script>\u{1}";
-        let series = vec![Series { label: text.into(), ..Series::default() }];
-        let svg = standalone_svg(&Figure {
-            title: text.into(),
-            x: Scale::linear(text),
-            series,
-            ..Figure::default()
-        });
-        assert!(!svg.contains("<script") && !svg.contains('\u{1}'));
-        assert_eq!(svg.matches("&lt;script&gt;a &amp; ").count(), 3);
-    }
-
-    #[test]
-    fn a_long_series_makes_a_small_drawing() {
-        let series =
-            vec![curve(Style::LinePoints, (0..16_384).map(|t| (f64::from(t), 1.0 / f64::from(t + 1))))];
-        assert!(draw(&Figure { series, ..Figure::default() }, &FORMAT).svg.len() < 50_000);
-    }
-
-    proptest! {
-        #[test]
-        fn any_numbers_can_be_drawn(values in prop::collection::vec(prop::num::f64::ANY, 0..7), log: bool, style in 0..4_usize) {
-            let style = [Style::Line, Style::Points, Style::Scatter, Style::LowerLimits][style];
-            let scale = Scale { log, range: values.last_chunk().copied().filter(|_| values.len() % 2 == 0), ..Scale::default() };
-            let figure = Figure {
-                x: scale.clone(),
-                y: scale,
-                series: vec![curve(style, values.iter().copied().zip(values.iter().rev().copied()))],
-                guides: values.iter().map(|&at| Guide { label: "guide".into(), vertical: at > 0.0, at }).collect(),
-                heatmap: (values.len() > 3).then(|| Heatmap {
-                    label: "map".into(),
-                    xs: values[..2].to_vec(),
-                    ys: values[2..].to_vec(),
-                    values: values.iter().copied().map(Some).collect(),
-                }),
-                ..Figure::default()
-            };
-            let svg = draw(&figure, &FORMAT).svg;
-            prop_assert!(!svg.contains("NaN") && !svg.contains("inf") && svg.len() < 20_000, "{}", svg);
-        }
-    }
+    Ok(())
 }

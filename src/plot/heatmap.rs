@@ -1,17 +1,15 @@
 //! Draws a grid of values, and the bar that explains its colours.
 
 use super::{
-    Heatmap, Mark, Scale, Theme,
-    axis::{Axis, Extent, widest},
-    canvas::{Anchor, Canvas, Frame},
-    chart::{Area, TICK_SCALE},
-    theme::shade,
+    Heatmap, Mark, Scale,
+    chart::TICK_SCALE,
+    coordinate::Coordinate,
+    layer::{Chart, Drawn, Frame, LEFT, Layer},
+    text,
 };
+use plotters::prelude::*;
 
-/// Cells of one shade are drawn as one element.
-const SHADES: usize = 48;
-
-const BAR_TICKS: usize = 6;
+const SHADES: i32 = 64;
 
 /// The borders of the cells with these centres.
 pub fn edges(centres: &[f64]) -> Vec<f64> {
@@ -34,52 +32,43 @@ impl Heatmap {
             .map(move |index| (index, index % columns, index / columns))
     }
 
-    fn colour_axis(&self) -> Axis {
-        let mut extent = Extent::new(false);
-        self.values.iter().flatten().for_each(|&value| extent.include(value));
-        Axis::new(&Scale::default(), extent)
+    /// Places values among the shades. With it comes the width of its bar, in ems.
+    pub(super) fn shades(&self) -> (Coordinate, f64) {
+        let values: Vec<f64> = self.values.iter().flatten().copied().collect();
+        let mut shades = Coordinate::new(&Scale::default(), &values);
+        let width = 3.6 + TICK_SCALE * shades.choose_ticks(6);
+        shades.ends = [0, SHADES];
+        (shades, width)
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas, area: &Area, marks: &mut Vec<Mark>) {
-        let (colours, xs, ys) = (self.colour_axis(), edges(&self.xs), edges(&self.ys));
-        let mut by_shade = vec![Vec::new(); SHADES];
-        for (index, column, row) in self.cells() {
-            let Some(value) = self.values[index].filter(|value| value.is_finite()) else { continue };
-            by_shade[((colours.share(value) * SHADES as f64) as usize).min(SHADES - 1)].push(Frame {
-                left: area.x.pixel(xs[column]),
-                right: area.x.pixel(xs[column + 1]),
-                bottom: area.y.pixel(ys[row]),
-                top: area.y.pixel(ys[row + 1]),
-            });
-            let at = (area.x.pixel(self.xs[column]), area.y.pixel(self.ys[row]));
-            marks.extend(area.frame.contains(at).then_some(Mark { at, series: None, index }));
-        }
-        for (level, cells) in by_shade.iter().enumerate() {
-            canvas.cells(cells, shade(level as f64 / (SHADES - 1) as f64));
-        }
-    }
+    pub(super) fn draw(
+        &self,
+        layer: &Layer,
+        chart: &mut Chart,
+        frame: Frame,
+        marks: &mut Vec<Mark>,
+    ) -> Drawn {
+        let ((mut shades, width), xs, ys) = (self.shades(), edges(&self.xs), edges(&self.ys));
+        let shade = |level: i32| ViridisRGB::get_color(f64::from(level) / f64::from(SHADES)).filled();
+        chart.draw_series(self.cells().filter_map(|(index, column, row)| {
+            let level = shades.place(self.values[index].filter(|value| value.is_finite())?);
+            marks.push(Mark { at: (self.xs[column], self.ys[row]), series: None, index });
+            Some(Rectangle::new([(xs[column], ys[row]), (xs[column + 1], ys[row + 1])], shade(level)))
+        }))?;
 
-    /// The room that the bar takes to the right of the plot.
-    pub(super) fn bar_width(&self, em: f64) -> f64 {
-        3.6 * em + widest(&self.colour_axis().ticks(BAR_TICKS), TICK_SCALE * em)
-    }
-
-    pub(super) fn draw_bar(&self, canvas: &mut Canvas, beside: Frame, theme: &Theme) {
-        let (em, mut colours) = (canvas.em, self.colour_axis());
-        let (left, right) = (beside.right + 0.7 * em, beside.right + 1.5 * em);
-        let height =
-            |level: usize| beside.bottom + (beside.top - beside.bottom) * level as f64 / SHADES as f64;
+        let (em, [_, top, side, bottom]) = (layer.em, frame);
+        let beside = |ems: f64| f64::from(side) + ems * em;
         for level in 0..SHADES {
-            let cell = Frame { left, right, top: height(level + 1), bottom: height(level) };
-            canvas.cells(&[cell], shade(level as f64 / (SHADES - 1) as f64));
+            let corner = |ems, level| (beside(ems) as i32, bottom + (top - bottom) * level / SHADES);
+            layer.area.draw(&Rectangle::new([corner(0.7, level), corner(1.5, level + 1)], shade(level)))?;
         }
-        colours.ends = [beside.bottom, beside.top];
-        for tick in colours.ticks(BAR_TICKS) {
-            let at = (right + 0.3 * em, colours.pixel(tick.value));
-            canvas.text(&tick.label, at, Anchor::Start, theme.muted, TICK_SCALE);
+        shades.ends = [bottom, top];
+        let font = layer.font(TICK_SCALE, layer.theme.muted).pos(LEFT);
+        for (value, label) in &shades.ticks {
+            layer.text(label, &font, (beside(1.8), shades.place(*value).into()))?;
         }
-        let at = (beside.right + self.bar_width(em) - 0.8 * em, (beside.top + beside.bottom) / 2.0);
-        let scale = (beside.bottom - beside.top) / super::text::width(&self.label, em);
-        canvas.text(&self.label, at, Anchor::Upright, theme.ink, scale.clamp(0.7, 1.0));
+        let scale = (f64::from(bottom - top) / em / text::width(&self.label)).clamp(0.7, 1.0);
+        let font = layer.font(scale, layer.theme.ink).transform(FontTransform::Rotate270);
+        layer.text(&self.label, &font, (beside(width - 0.8), f64::from(top + bottom) / 2.0))
     }
 }

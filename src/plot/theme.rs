@@ -35,16 +35,9 @@ impl Theme {
     pub(super) fn colour(&self, index: usize) -> RGBColor {
         rgb(self.palette[index % self.palette.len()])
     }
-}
 
-/// Viridis, whose lightness rises evenly from 0 to 1.
-pub(super) fn shade(level: f64) -> RGBColor {
-    const STOPS: [u32; 8] = [0x440154, 0x46337e, 0x365c8d, 0x277f8e, 0x1fa187, 0x4ac16d, 0x9fda3a, 0xfde725];
-    let place = level.clamp(0.0, 1.0) * (STOPS.len() - 1) as f64;
-    let index = (place as usize).min(STOPS.len() - 2);
-    let (from, to) = (rgb(STOPS[index]), rgb(STOPS[index + 1]));
-    let mix = |from: u8, to: u8| {
-        (f64::from(from) + (place - index as f64) * (f64::from(to) - f64::from(from))) as u8
-    };
-    RGBColor(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
+    pub(super) fn surface_hex(&self) -> String {
+        let RGBColor(red, green, blue) = self.surface;
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
 }

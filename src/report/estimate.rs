@@ -29,6 +29,23 @@ impl Estimate {
     }
 }
 
+/// Both numbers to the error's second figure. The page's tables and labels call this too.
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, to: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { value, error } = *self;
+        if !error.is_normal() {
+            return write!(to, "{value}");
+        }
+        let places = (1.0 - libm::log10(error.abs()).floor()).clamp(0.0, 22.0);
+        if places <= 7.0 {
+            return write!(to, "{value:.0$} ± {error:.0$}", places as usize);
+        }
+        // `Debug` writes small numbers with an exponent.
+        let scale = libm::pow(10.0, places);
+        write!(to, "{:?} ± {:?}", (value * scale).round() / scale, (error * scale).round() / scale)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -37,6 +54,15 @@ mod tests {
     fn a_share_has_the_binomial_error_and_never_none() {
         assert!((Estimate::share(5_000, 10_000).error - 0.005).abs() < 1e-6);
         assert!(Estimate::share(0, 100).error > 0.004);
+    }
+
+    #[test]
+    fn both_numbers_end_at_the_errors_second_figure() {
+        let shown = |value, error| Estimate { value, error }.to_string();
+        assert_eq!(shown(0.159_951, 0.001_04), "0.1600 ± 0.0010");
+        assert_eq!(shown(12_345.6, 120.4), "12346 ± 120");
+        assert_eq!(shown(3.214e-9, 1.23e-10), "3.21e-9 ± 1.2e-10");
+        assert_eq!([shown(1.5, 0.0), shown(1.5, f64::NAN)], ["1.5", "1.5"]);
     }
 
     #[test]

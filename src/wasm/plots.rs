@@ -1,9 +1,10 @@
-//! The binding for plots. Each function takes a figure as JSON.
+//! The binding for figures, which cross as JSON, and for the rules of text that the page shares with them.
 
 use super::{from_json, to_json};
 use crate::{
     error::Result,
     plot::{self, Figure, Format, Theme},
+    report::Estimate,
     row,
 };
 use wasm_bindgen::prelude::*;
@@ -33,4 +34,14 @@ pub fn figure_svg(figure: &str) -> Result<String> {
 #[wasm_bindgen(js_name = figureTable)]
 pub fn figure_table(figure: &str) -> Result<String> {
     Ok(to_json(&read(figure)?.table()))
+}
+
+#[wasm_bindgen(js_name = textRuns)]
+pub fn text_runs(text: &str) -> String {
+    to_json(&plot::runs(text))
+}
+
+#[wasm_bindgen(js_name = formatEstimate)]
+pub fn format_estimate(value: f64, error: f64) -> String {
+    Estimate { value, error }.to_string()
 }

@@ -62,7 +62,7 @@ test("a figure gives its values on hover, as a table and as files", async ({ pag
   const { exact } = (await runInPage(page, SMALL)).tables.entropy[0];
   const card = page.locator('[data-figure="entropy"]');
 
-  await card.locator(".picture svg svg circle").first().hover({ force: true });
+  await card.locator('.data circle[fill="#FFFFFF"]').first().hover({ force: true });
   await expect(card.locator(".hover-tip")).toContainText(`${exact.toFixed(3)} ± `);
   await card.getByRole("button", { name: "Table" }).click();
   await expect(card.getByRole("row").nth(2)).toContainText(`${exact.toFixed(3)} ± `);
@@ -98,4 +98,29 @@ test("text gets scripts and formulas, and markup in it stays text", async ({ pag
     '<math><mrow><mfrac><mrow><mn>1</mn></mrow><mrow><mi class="variable">ν</mi></mrow></mfrac></mrow></math>',
     "&lt;img src=x&gt; run_1.csv",
   ]);
+});
+
+test("text does not wait for the engine, and gets its subscripts when that arrives", async ({ page }) => {
+  let allow;
+  const isAllowed = new Promise((resolve) => (allow = resolve));
+  await page.route("**/*.wasm", (route) => isAllowed.then(() => route.continue()));
+  await page.goto("index.html", { waitUntil: "commit" });
+  await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
+  await page.evaluate(async () => {
+    const { rich } = await import("/www/ui/text.js");
+    document.querySelector("#missing").append(...rich("S_Q"));
+  });
+  await expect(page.locator("#missing")).toHaveText("S_Q");
+  allow();
+  await expect(page.locator("#missing sub")).toHaveText("Q");
+});
+
+test("an estimate ends at its error's second figure", async ({ page }) => {
+  await open(page, SMALL);
+  await settled(page);
+  const format = async () => {
+    const { formatEstimate } = await import("/www/ui/text.js");
+    return [formatEstimate(-0.159951, 0.000104), formatEstimate(12345.6, 120), formatEstimate(0.5, null)];
+  };
+  expect(await page.evaluate(format)).toEqual(["−0.15995 ± 0.00010", "12,346 ± 120", "0.5"]);
 });

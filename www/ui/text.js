@@ -1,29 +1,43 @@
-// Sentences and numbers, as a reader wants them.
+// Sentences and numbers, as a reader wants them. The rules that figures share are the engine's.
 
+import { compiled, local } from "../engine/bundles.js";
 import { h } from "./dom.js";
 import { math } from "./math.js";
 
-/** As in figures, a bare `_` makes a subscript only between lone letters, so that file names stay as they are. */
 const MARKUP = new RegExp(
   [
     String.raw`\$\$(?<block>.+?)\$\$`,
     String.raw`\$(?<inline>[^$]+)\$`,
     String.raw`\*\*(?<bold>.+?)\*\*`,
     String.raw`\*(?<italic>[^\s*][^*]*?)(?<!\s)\*`,
-    String.raw`(?<![\p{L}\d_])(?<base>\p{L})_(?<letter>[\p{L}\d])(?![\p{L}\d])`,
-    String.raw`_\{(?<sub>[^}]*)\}`,
-    String.raw`\^(?:\{(?<sup>[^}]*)\}|(?<power>[\p{L}\d])(?![\p{L}\d]))`,
   ].join("|"),
   "gsu",
 );
 
-/** @param {Record<string, string | undefined>} found @returns {Node[]} */
-function marked({ block, inline, bold, italic, base, letter, sub, sup, power }) {
-  if (block ?? inline) return [math(block ?? inline ?? "", Boolean(block))];
-  if (bold) return [h("strong", null, rich(bold))];
-  if (italic) return [h("em", null, rich(italic))];
-  if (base) return [h("var", null, base), h("sub", null, letter)];
-  return [sub === undefined ? h("sup", null, sup ?? power) : h("sub", null, sub)];
+/** @param {Record<string, string | undefined>} found @returns {Node} */
+function marked({ block, inline, bold, italic }) {
+  if (block ?? inline) return math(block ?? inline ?? "", Boolean(block));
+  return h(bold ? "strong" : "em", null, rich(bold ?? italic ?? ""));
+}
+
+/** Sets subscripts and superscripts. @param {string} text @returns {(Node | string)[]} */
+function scripted(text) {
+  if (!/[_^]/.test(text)) return [text];
+  if (!local) {
+    // The home screen shows before the engine arrives. Whoever needs a result reports a failure to load.
+    const standIn = new Text(text);
+    compiled("core")
+      .then(() => standIn.replaceWith(...scripted(text)))
+      .catch(() => {});
+    return [standIn];
+  }
+  /** @type {["plain" | "var" | "sub" | "sup", string][]} */
+  const runs = JSON.parse(local.textRuns(text));
+  // In prose, a lone letter is a variable only if it bears a script.
+  return runs.map(([tag, content], at) => {
+    const isBare = tag === "var" && !["sub", "sup"].includes(runs[at + 1]?.[0]);
+    return tag === "plain" || isBare ? content : h(tag, null, content);
+  });
 }
 
 /**
@@ -35,33 +49,30 @@ export function rich(text) {
   const nodes = [];
   let end = 0;
   for (const match of text.matchAll(MARKUP)) {
-    nodes.push(text.slice(end, match.index), ...marked(match.groups ?? {}));
+    nodes.push(...scripted(text.slice(end, match.index)), marked(match.groups ?? {}));
     end = match.index + match[0].length;
   }
-  return [...nodes, text.slice(end)];
+  return [...nodes, ...scripted(text.slice(end))];
 }
 
-const withMinus = (/** @type {string} */ text) => text.replaceAll("-", "−");
+/** True minus signs, and commas in numbers of five digits or more. @param {string} text */
+function typeset(text) {
+  const grouped = (/** @type {string} */ digits) => digits.replace(/\B(?=(\d{3})+$)/g, ",");
+  return text.replace(/(?<![.\d])\d{5,}/g, grouped).replaceAll("-", "−");
+}
 
 /** Whole numbers in full, and others to four figures. @param {number | null | undefined} value */
 export function formatNumber(value) {
   if (typeof value !== "number" || !Number.isFinite(value)) return "–";
-  if (Math.abs(value) >= 1e4) return withMinus(String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ","));
+  if (Math.abs(value) >= 1e4) return typeset(String(Math.round(value)));
   const isTiny = value !== 0 && Math.abs(value) < 1e-4;
-  return withMinus(isTiny ? value.toExponential(2) : String(Number(value.toPrecision(4))));
+  return typeset(isTiny ? value.toExponential(2) : String(Number(value.toPrecision(4))));
 }
 
 /** Rounds both to two figures of the error. @param {number | null | undefined} value @param {number | null} [error] */
 export function formatEstimate(value, error) {
   if (typeof value !== "number" || !error || !Number.isFinite(value + error)) return formatNumber(value);
-  const places = 1 - Math.floor(Math.log10(Math.abs(error)));
-  const format = (/** @type {number} */ number) =>
-    places > 7
-      ? formatNumber(number)
-      : places > 0
-        ? withMinus(number.toFixed(places))
-        : formatNumber(Math.round(number));
-  return `${format(value)} ± ${format(error)}`;
+  return typeset(local.formatEstimate(value, error));
 }
 
 /** @param {number} seconds */

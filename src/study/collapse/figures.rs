@@ -9,17 +9,11 @@ use crate::{
     study::curves::{curve, groups},
 };
 
-/// A value with its error, both to the error's second digit.
-fn with_error(Estimate { value, error }: Estimate) -> String {
-    let digits = (1.0 - libm::log10(error).floor()).clamp(0.0, 12.0) as usize;
-    format!("{value:.digits$} ± {error:.digits$}")
-}
-
 /// p_c and the exponents in a sentence, or why there are none.
 pub fn summary(fit: &FitRow) -> String {
     let all = [("p_c", Some(fit.p_c)), ("ν", Some(fit.nu)), ("z", fit.z.0), ("a", fit.y_exponent.0)];
     let parts = Vec::from_iter(all.into_iter().filter_map(|(label, fitted)| {
-        Some(format!("{label} = {}", with_error(fitted?.estimate.filter(|estimate| estimate.error > 0.0)?)))
+        Some(format!("{label} = {}", fitted?.estimate.filter(|estimate| estimate.error > 0.0)?))
     }));
     let result = if parts.is_empty() { String::new() } else { parts.join(", ") + ". " };
     (result + fit.message.as_deref().unwrap_or("")).trim_end().to_owned()
