@@ -21,9 +21,9 @@ async function decodeMillion(noise) {
 
 /** Of the worker that planned and the one that decoded. */
 async function peakMegabytes() {
-  const { onDesk, onPool } = await import(`${location.origin}/www/engine/pool.js`);
+  const { callEngine, onPool } = await import(`${location.origin}/www/engine/pool.js`);
   const options = { bundle: "neural" };
-  return ((await onDesk("peakBytes", [], options)) + (await onPool("peakBytes", [], options, 1))) / 1e6;
+  return ((await callEngine("peakBytes", [], options)) + (await onPool("peakBytes", [], options, 1))) / 1e6;
 }
 
 /**

@@ -3,7 +3,7 @@
 import { compiled } from "./engine/bundles.js";
 import { LabError } from "./engine/errors.js";
 import { makeJob } from "./engine/jobs.js";
-import { defaultWorkers, forget, onDesk, warmUp } from "./engine/pool.js";
+import { defaultWorkers, forget, callEngine, warmUp } from "./engine/pool.js";
 import { Runner } from "./engine/runner.js";
 
 /** @import { RunOptions } from "./engine/runner.js" */
@@ -30,7 +30,7 @@ export async function run(settings, options = {}) {
   warmUp();
   const job = await makeJob(settings, options.data);
   try {
-    const summary = await onDesk("summary", [], { job });
+    const summary = await callEngine("summary", [], { job });
     signal?.throwIfAborted();
     return await new Runner(job, summary, { ...options, workers }).run();
   } finally {
@@ -46,12 +46,12 @@ export async function run(settings, options = {}) {
  */
 export async function plan(settings, { data } = {}) {
   const job = await makeJob(settings, data);
-  return onDesk("summary", [], { job }).finally(() => forget(job));
+  return callEngine("summary", [], { job }).finally(() => forget(job));
 }
 
 /** The engine's version, and each study with its question, settings, ranges and presets. */
 export function describe() {
-  return onDesk("describe", []);
+  return callEngine("describe", []);
 }
 
 /**
@@ -59,7 +59,7 @@ export function describe() {
  * @param {Report} report
  */
 export function figures(report) {
-  return onDesk("figures", [JSON.stringify(report)]);
+  return callEngine("figures", [JSON.stringify(report)]);
 }
 
 /**
@@ -68,7 +68,7 @@ export function figures(report) {
  * @returns {Promise<import("./engine/types.js").DataFile>}
  */
 export function exportEnsemble(settings) {
-  return onDesk("exportEnsemble", [String(settings)], { bundle: "neural" });
+  return callEngine("exportEnsemble", [String(settings)], { bundle: "neural" });
 }
 
 /** Fetches the networks ahead of their first use. */

@@ -3,7 +3,7 @@ import { address, expect, open, setControl, settled, test } from "./helpers.js";
 
 test.beforeEach(({ page }) => watchWorkers(page));
 
-/** Expects no more workers than the pool and the desk, and no more nodes or listeners than before. */
+/** Expects no more workers than the pool and the planner, and no more nodes or listeners than before. */
 async function expectNothingLeaked(page, before) {
   const most = await page.evaluate(async () => (await import("/www/lab.js")).defaultWorkers + 1);
   expect(await page.evaluate(() => window.watch.workers.size)).toBeLessThanOrEqual(most);

@@ -1,6 +1,6 @@
 // The circuit view as a figure: with a choice of circuit, its data as tables, and downloads.
 
-import { onDesk } from "../engine/pool.js";
+import { callEngine } from "../engine/pool.js";
 import { download, h } from "../ui/dom.js";
 import { asPng } from "../ui/figure.js";
 import { notice } from "../ui/screen.js";
@@ -82,11 +82,11 @@ export function circuitCard(options) {
     const failure = h("div");
     // Each file is made when it is asked for, since together they may not fit in memory.
     const save = (/** @type {string} */ name) =>
-      onDesk("studyFile", [report.link, name]).then(
+      callEngine("studyFile", [report.link, name]).then(
         ({ bytes }) => download(name, bytes),
         (error) => failure.replaceChildren(notice(error.message, "error")),
       );
-    const buttons = await onDesk("studyFileNames", [report.link]).then(
+    const buttons = await callEngine("studyFileNames", [report.link]).then(
       (/** @type {string[]} */ names) =>
         names
           .filter((name) => name.startsWith(`circuit${choice.value}_`))

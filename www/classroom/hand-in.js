@@ -1,6 +1,6 @@
 // A student's answers, figures and links as one sheet, to download or to print.
 
-import { onDesk } from "../engine/pool.js";
+import { callEngine } from "../engine/pool.js";
 import { wholeAddress } from "../ui/address.js";
 import { download, h } from "../ui/dom.js";
 import { rich } from "../ui/text.js";
@@ -33,7 +33,7 @@ function inLightTheme(draw) {
 async function exhibitOnSheet(exhibit) {
   if (!exhibit?.link) return [h("p", null, "Not run.")];
   const drawn = exhibit.figures.map(async (figure) =>
-    picture(await onDesk("figureSvg", [JSON.stringify(figure)]), figure.title),
+    picture(await callEngine("figureSvg", [JSON.stringify(figure)]), figure.title),
   );
   return [
     exhibit.circuit && picture(inLightTheme(exhibit.circuit), "The circuit"),

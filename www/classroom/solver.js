@@ -1,7 +1,7 @@
 // Runs an exercise's experiments for one student, and finds the answers in their reports.
 
 import { readCircuit } from "../circuit/model.js";
-import { onDesk } from "../engine/pool.js";
+import { callEngine } from "../engine/pool.js";
 import { plan, run } from "../lab.js";
 import { errorAt } from "./format.js";
 import { evaluate, isMet } from "./query.js";
@@ -17,7 +17,7 @@ const MOST_SECONDS_PER_SEED = 0.02;
 
 /** @param {string} text A settings string, or a whole link. @returns {Promise<Settings>} */
 async function readSettings(text) {
-  return Object.fromEntries(await onDesk("readLink", [text, false]));
+  return Object.fromEntries(await callEngine("readLink", [text, false]));
 }
 
 /** @param {Settings} settings */

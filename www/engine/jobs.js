@@ -1,7 +1,7 @@
 // Turns a settings string and the user's files into something that workers can plan.
 
 import { LabError } from "./errors.js";
-import { onDesk } from "./pool.js";
+import { callEngine } from "./pool.js";
 
 /** @typedef {import("./types.js").DataFile} DataFile */
 /** @typedef {string | Blob | ArrayBuffer | ArrayBufferView<ArrayBuffer>} Content */
@@ -36,7 +36,8 @@ function nameSource(source, index) {
 /** Past the size limit, nothing is read. @param {DataSource[]} sources @returns {Promise<DataFile[]>} */
 async function readFiles(sources) {
   const files = sources.map(nameSource);
-  if (files.length > 0) await onDesk("requireSize", [files.reduce((sum, { blob }) => sum + blob.size, 0)]);
+  if (files.length > 0)
+    await callEngine("requireSize", [files.reduce((sum, { blob }) => sum + blob.size, 0)]);
   return Promise.all(
     files.map(async ({ name, blob }) => ({ name, bytes: new Uint8Array(await blob.arrayBuffer()) })),
   );

@@ -16,7 +16,7 @@ let idle = [];
 const waiting = [];
 
 /** Plans, reports and draws, so that none of these waits behind a unit. It keeps nothing that a crash could lose. @type {Remote | undefined} */
-let desk;
+let planner;
 
 function serveWaiting() {
   idle = idle.filter((remote) => remote.alive);
@@ -69,15 +69,15 @@ export async function onPool(name, args, options, workers) {
  * @param {unknown[]} args
  * @param {Pick<CallOptions, "bundle" | "job">} options
  */
-export async function onDesk(name, args, options = {}) {
+export async function callEngine(name, args, options = {}) {
   const attempt = () => {
-    if (!desk?.alive) desk = new Remote();
-    return desk.call(name, args, options);
+    if (!planner?.alive) planner = new Remote();
+    return planner.call(name, args, options);
   };
   return attempt().catch((error) => (isFailure(error) ? attempt() : Promise.reject(error)));
 }
 
 /** @param {import("./types.js").Job} job */
 export function forget(job) {
-  for (const remote of [desk, ...busy, ...idle]) remote?.forget(job);
+  for (const remote of [planner, ...busy, ...idle]) remote?.forget(job);
 }

@@ -2,7 +2,7 @@
 
 import { isFailure } from "./errors.js";
 import { makeJob } from "./jobs.js";
-import { forget, onDesk, onPool } from "./pool.js";
+import { forget, callEngine, onPool } from "./pool.js";
 
 /** @import { Checkpoint, Job, Progress, Report, Summary } from "./types.js" */
 /**
@@ -133,7 +133,7 @@ export class Runner {
       name,
       String(value),
     ]);
-    const onCpu = await makeJob(await onDesk("writeLink", [JSON.stringify(pairs)]), this.#job.data);
+    const onCpu = await makeJob(await callEngine("writeLink", [JSON.stringify(pairs)]), this.#job.data);
     if (this.#workerJob === this.#job) this.#workerJob = onCpu;
   }
 
@@ -143,7 +143,7 @@ export class Runner {
     if (this.#done() === this.#summary.units) return;
     if (this.#tallies.length >= LOOSE_TALLIES) {
       const count = this.#tallies.length;
-      const merged = await onDesk("merge", [this.#tallies.slice()], { job: this.#job });
+      const merged = await callEngine("merge", [this.#tallies.slice()], { job: this.#job });
       this.#tallies.splice(0, count, merged);
     }
     const started = performance.now();
@@ -166,7 +166,7 @@ export class Runner {
    * @returns {Promise<Report>}
    */
   async #report(complete) {
-    const report = await onDesk("report", [this.#tallies.slice(), complete], { job: this.#job });
+    const report = await callEngine("report", [this.#tallies.slice(), complete], { job: this.#job });
     report.notes.push(...this.#notes);
     return report;
   }

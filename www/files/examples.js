@@ -1,6 +1,6 @@
 // Files to try the lab on.
 
-import { onDesk } from "../engine/pool.js";
+import { callEngine } from "../engine/pool.js";
 
 /** A file from examples/, whose first line says how it was made. @param {string} name */
 export async function storedExample(name) {
@@ -13,8 +13,8 @@ export async function storedExample(name) {
 export async function simulatedShots(settings) {
   const link = `study=circuit&${settings}`;
   /** @type {string[]} */
-  const names = await onDesk("studyFileNames", [link]);
+  const names = await callEngine("studyFileNames", [link]);
   const shots = async (/** @type {string} */ name) =>
-    new File([(await onDesk("studyFile", [link, name])).bytes], name);
+    new File([(await callEngine("studyFile", [link, name])).bytes], name);
   return Promise.all(names.filter((name) => name.endsWith(".csv")).map(shots));
 }

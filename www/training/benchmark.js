@@ -1,6 +1,6 @@
 // Measures training on this machine's CPU and through WebGPU, and gives the result as text to share.
 
-import { onDesk, onPool } from "../engine/pool.js";
+import { callEngine, onPool } from "../engine/pool.js";
 import { describe } from "../lab.js";
 import { h } from "../ui/dom.js";
 import { copyButton, explainer, notice } from "../ui/screen.js";
@@ -57,7 +57,7 @@ export function benchmarkPanel(signal) {
   async function measure(signal) {
     const found = await findAdapter();
     adapter = found ?? "This browser offers no WebGPU, so the lab trains on the CPU.";
-    rows = await onDesk("trainingWorkloads", [], { bundle: "neural" });
+    rows = await callEngine("trainingWorkloads", [], { bundle: "neural" });
     show();
     for (const device of found ? ["cpu", "gpu"] : ["cpu"]) {
       for (const row of rows) {

@@ -1,6 +1,6 @@
 // The address holds the experiment. This module reads it as a route, and keeps it up to date.
 
-import { onDesk } from "../engine/pool.js";
+import { callEngine } from "../engine/pool.js";
 import { LabError, plan } from "../lab.js";
 import { SCREENS } from "./screens.js";
 
@@ -42,12 +42,12 @@ export function asText(values) {
 
 /** The text to put after `#`. @param {Values} values @returns {Promise<string>} */
 export function writeLink(values) {
-  return onDesk("writeLink", [JSON.stringify(Object.entries(asText(values)))]);
+  return callEngine("writeLink", [JSON.stringify(Object.entries(asText(values)))]);
 }
 
 /** @param {string} link @returns {Promise<Record<string, string>>} */
 export async function readLink(link, asItStands = false) {
-  return link ? Object.fromEntries(await onDesk("readLink", [link, asItStands])) : {};
+  return link ? Object.fromEntries(await callEngine("readLink", [link, asItStands])) : {};
 }
 
 /**

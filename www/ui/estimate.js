@@ -1,6 +1,6 @@
 // How long a run takes. The engine's estimates are for one reference machine, so this one is timed against it.
 
-import { defaultWorkers, onDesk } from "../engine/pool.js";
+import { defaultWorkers, callEngine } from "../engine/pool.js";
 
 /** @import { Summary } from "../engine/types.js" */
 
@@ -16,7 +16,7 @@ let slowness;
 export async function timeThisMachine() {
   if (slowness !== undefined) return;
   for (let probe = 0; probe < PROBES; probe++) {
-    const seconds = await onDesk("timeSampling", [PROBE]);
+    const seconds = await callEngine("timeSampling", [PROBE]);
     // A browser that blurs its clock can report no time at all.
     if (seconds > 0) slowness = Math.min(seconds / PROBE_SECONDS, slowness ?? Infinity);
   }

@@ -1,6 +1,6 @@
 // A figure on the page. The engine draws it; the card adds its caption, values on hover, a table and downloads.
 
-import { onDesk } from "../engine/pool.js";
+import { callEngine } from "../engine/pool.js";
 import { coalesced, download, h, zoom } from "./dom.js";
 import { Hover } from "./figure-hover.js";
 import { dataTable } from "./table.js";
@@ -23,14 +23,14 @@ export async function asPng(source) {
 
 /** @param {import("../engine/types.js").Row[]} rows @returns {Promise<string>} */
 export function asCsv(rows) {
-  return onDesk("tableCsv", [JSON.stringify(rows)]);
+  return callEngine("tableCsv", [JSON.stringify(rows)]);
 }
 
 /** @type {Record<string, (figure: string) => Promise<string | Blob>>} */
 const FORMATS = {
-  SVG: (figure) => onDesk("figureSvg", [figure]),
-  PNG: (figure) => onDesk("figureSvg", [figure]).then(asPng),
-  CSV: (figure) => onDesk("figureTable", [figure]).then(asCsv),
+  SVG: (figure) => callEngine("figureSvg", [figure]),
+  PNG: (figure) => callEngine("figureSvg", [figure]).then(asPng),
+  CSV: (figure) => callEngine("figureTable", [figure]).then(asCsv),
 };
 
 /** Nearly square when narrow, and never so tall that the sliders leave the window. @param {number} width */
@@ -107,13 +107,13 @@ export class FigureCard {
     const width = (this.#width ||= this.#plot.clientWidth);
     if (!figure || width === 0) return;
     const [json, scale] = [JSON.stringify(figure), zoom()];
-    const { svg, marks } = await onDesk("drawFigure", [
+    const { svg, marks } = await callEngine("drawFigure", [
       json,
       width / scale,
       this.#aspect ?? aspectFor(width),
       isDark(),
     ]);
-    const rows = this.#table.hidden ? undefined : await onDesk("figureTable", [json]);
+    const rows = this.#table.hidden ? undefined : await callEngine("figureTable", [json]);
     const { title = "", caption = "" } = figure;
     // The engine escapes every text in it.
     this.#picture.innerHTML = svg;

@@ -1,7 +1,7 @@
 // Saves a report as the command line writes it, and shows a saved one without running it.
 
 import { makeJob } from "../engine/jobs.js";
-import { onDesk } from "../engine/pool.js";
+import { callEngine } from "../engine/pool.js";
 import { showReport } from "./address.js";
 import { download, h } from "./dom.js";
 
@@ -13,7 +13,7 @@ export function saveReport(report) {
 /** @param {File} file */
 export async function openReport(file) {
   const { data } = await makeJob("", file);
-  showReport(await onDesk("openReport", data));
+  showReport(await callEngine("openReport", data));
 }
 
 /** @param {(error: Error) => void} onError */

@@ -1,7 +1,7 @@
 // Plans and runs one experiment after another as its settings change. The latest settings always win.
 
 import { makeJob } from "../engine/jobs.js";
-import { defaultWorkers, forget, onDesk, warmUp } from "../engine/pool.js";
+import { defaultWorkers, forget, callEngine, warmUp } from "../engine/pool.js";
 import { Runner } from "../engine/runner.js";
 import { referenceSeconds, timeThisMachine } from "./estimate.js";
 import { keep, kept } from "./kept-runs.js";
@@ -132,7 +132,7 @@ export class Session {
     const job = await makeJob(settings, data);
     signal.throwIfAborted();
     /** @type {Summary} */
-    const summary = await onDesk("summary", [], { job }).finally(() => {
+    const summary = await callEngine("summary", [], { job }).finally(() => {
       if (signal.aborted) forget(job);
       else signal.addEventListener("abort", () => forget(job));
     });

@@ -1,6 +1,6 @@
 // The collapse by hand, for any report with the tables `scaling` and `fit`.
 
-import { onDesk } from "../../engine/pool.js";
+import { callEngine } from "../../engine/pool.js";
 import { coalesced, h, useStyles } from "../../ui/dom.js";
 import { FigureCard } from "../../ui/figure.js";
 import { slider } from "../../ui/slider.js";
@@ -112,7 +112,7 @@ class Attempt {
 
   async #draw() {
     const values = this.#knobs.map(({ value }) => value);
-    const { figure, misfit } = await onDesk("collapseByHand", [this.#report, ...values]);
+    const { figure, misfit } = await callEngine("collapseByHand", [this.#report, ...values]);
     if (this.#signal.aborted) return;
     void this.#card.show(figure);
     const quality = 1 / (1 + Math.max(0, Math.log(misfit / this.#fit.misfit) || 0) / 2);

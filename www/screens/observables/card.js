@@ -1,6 +1,6 @@
 // A network's observables: live while it trains, and afterwards with its score and its downloads.
 
-import { onDesk } from "../../engine/pool.js";
+import { callEngine } from "../../engine/pool.js";
 import { coalesced, download, h, useStyles } from "../../ui/dom.js";
 import { asCsv } from "../../ui/figure.js";
 import { notice } from "../../ui/screen.js";
@@ -116,7 +116,7 @@ export function observablesCard(onNetwork) {
   async function adopt(json, from) {
     const turn = ++turns;
     /** @type {Network} */
-    const read = await onDesk("inspectModel", [await json], { bundle: "neural" });
+    const read = await callEngine("inspectModel", [await json], { bundle: "neural" });
     if (turn !== turns) return;
     [network, origin] = [read, from];
     choice.selectedIndex = models.findIndex((model) => model.weights === read.model.weights);

@@ -1,6 +1,6 @@
 // One state, set with sliders: the network's verdict beside the exact one, and the convolutions that measure it.
 
-import { onDesk } from "../../engine/pool.js";
+import { callEngine } from "../../engine/pool.js";
 import { describe } from "../../lab.js";
 import { coalesced, h, uniqueId } from "../../ui/dom.js";
 import { FigureCard } from "../../ui/figure.js";
@@ -96,7 +96,9 @@ export function probe(signal) {
     if (family.length === 0)
       family.append(...(await families()).map(([value, label]) => h("option", { value }, label)));
     const judge = network;
-    const answer = await onDesk("probeState", [JSON.stringify(request), judge?.json], { bundle: "neural" });
+    const answer = await callEngine("probeState", [JSON.stringify(request), judge?.json], {
+      bundle: "neural",
+    });
     if (answer.family !== slidersFamily) buildSliders(answer);
     const { entangled, eigenvalue, network: said } = answer;
     verdicts.replaceChildren(
