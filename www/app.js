@@ -1,14 +1,14 @@
 // The page's shell: it shows the screen that the address names.
 
+import { compiled } from "./engine/bundles.js";
 import { warmUp } from "./engine/pool.js";
 import { describe, preloadNetworks } from "./lab.js";
-import { arrive, offerToExperiment, onNavigate, readRoute } from "./ui/address.js";
+import { arrive, offerToExperiment, onNavigate } from "./ui/address.js";
 import { h } from "./ui/dom.js";
+import { readRoute } from "./ui/route.js";
 import { heading, notice } from "./ui/screen.js";
-import { SCREENS } from "./ui/screens.js";
+import { SCREENS, completeMenu } from "./ui/screens.js";
 import { connectThemeButton } from "./ui/theme.js";
-
-/** @import { Arrival } from "./ui/address.js" */
 
 const IDLE_MS = 3000;
 
@@ -19,7 +19,7 @@ if (document.readyState === "loading") {
 
 const find = (/** @type {string} */ selector) =>
   /** @type {HTMLElement} */ (document.querySelector(selector));
-const stage = find("#screen");
+const [stage, menu] = [find("#screen"), find(".masthead nav")];
 
 let visit = new AbortController();
 let arrivals = 0;
@@ -28,9 +28,8 @@ let arrivals = 0;
 function clearStage(screen) {
   const root = h("div", { class: `screen screen-${screen}` });
   stage.replaceChildren(root);
-  for (const link of document.querySelectorAll(".masthead nav a")) {
-    const isCurrent = link.getAttribute("href") === `#screen=${screen}`;
-    link.ariaCurrent = isCurrent ? "page" : null;
+  for (const link of menu.querySelectorAll("a")) {
+    link.ariaCurrent = link.dataset.screen === screen ? "page" : null;
   }
   if (arrivals > 1 && stage.dataset.screen !== screen) {
     find("main").focus({ preventScroll: true });
@@ -45,7 +44,7 @@ function showProblem(error) {
   const isCut = error.kind === "link-length";
   const isLink = isCut || error.kind === "refused";
   const action = isCut
-    ? h("button", { onclick: () => show({ asItStands: true }) }, "Run it as it stands")
+    ? h("button", { onclick: () => show(true) }, "Run it as it stands")
     : !isLink && h("button", { onclick: () => location.reload() }, "Reload");
   clearStage("problem").append(
     heading(isLink ? "Something is wrong with this link" : "This screen did not load"),
@@ -54,8 +53,8 @@ function showProblem(error) {
   );
 }
 
-/** @param {Arrival} arrival */
-async function show(arrival = {}) {
+/** @param {boolean} asItStands Lets a link of the wrong length pass. */
+async function show(asItStands = false) {
   const turn = ++arrivals;
   stage.ariaBusy = "true";
   const next = new AbortController();
@@ -63,8 +62,13 @@ async function show(arrival = {}) {
     visit.abort();
     visit = next;
   };
+  // The screen reports an engine that does not arrive.
+  compiled("core").then(
+    () => completeMenu(menu),
+    () => {},
+  );
   try {
-    const route = await readRoute(arrival, next.signal);
+    const route = await readRoute(next.signal, asItStands);
     const { title, load } = SCREENS[route.screen];
     const { mount } = await load();
     if (turn !== arrivals) return;

@@ -3,9 +3,11 @@
 import { compiled } from "./engine/bundles.js";
 import { LabError } from "./engine/errors.js";
 import { makeJob } from "./engine/jobs.js";
+import { settingsText } from "./engine/links.js";
 import { defaultWorkers, forget, callEngine, warmUp } from "./engine/pool.js";
 import { Runner } from "./engine/runner.js";
 
+/** @import { Settings } from "./engine/links.js" */
 /** @import { RunOptions } from "./engine/runner.js" */
 /** @import { Report, Summary } from "./engine/types.js" */
 
@@ -15,7 +17,7 @@ const MOST_WORKERS = 64;
 
 /**
  * Runs an experiment in web workers.
- * @param {string} settings A settings string, or a whole link.
+ * @param {Settings} settings
  * @param {RunOptions} options
  * @returns {Promise<Report>}
  */
@@ -40,7 +42,7 @@ export async function run(settings, options = {}) {
 
 /**
  * Checks an experiment, fills in its defaults and estimates its time, without running it.
- * @param {string} settings
+ * @param {Settings} settings
  * @param {Pick<RunOptions, "data">} options
  * @returns {Promise<Summary>}
  */
@@ -64,11 +66,11 @@ export function figures(report) {
 
 /**
  * The circuits of an entropy study as a zip, to run elsewhere and bring back to the decode study.
- * @param {string} settings
+ * @param {Settings} settings
  * @returns {Promise<import("./engine/types.js").DataFile>}
  */
-export function exportEnsemble(settings) {
-  return callEngine("exportEnsemble", [String(settings)], { bundle: "neural" });
+export async function exportEnsemble(settings) {
+  return callEngine("exportEnsemble", [await settingsText(settings)], { bundle: "neural" });
 }
 
 /** Fetches the networks ahead of their first use. */

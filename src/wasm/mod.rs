@@ -3,6 +3,7 @@
 mod bench;
 mod files;
 mod host;
+mod links;
 mod observables;
 mod plots;
 mod scaling;
@@ -15,7 +16,6 @@ use crate::{
     pace::Pace,
     report::{BUILD, ENGINE},
     row,
-    settings::link,
     study::{self, AnyTally, Experiment},
 };
 use host::WorkerHost;
@@ -63,17 +63,6 @@ pub fn start() {
 pub fn describe() -> String {
     let studies: Vec<_> = study::STUDIES.iter().map(|study| study.describe()).collect();
     to_json(&row! { "engine" => ENGINE, "studies" => studies })
-}
-
-/// The pairs of a link. With `as_it_stands`, a wrong length is let pass.
-#[wasm_bindgen(js_name = readLink)]
-pub fn read_link(text: &str, as_it_stands: bool) -> Result<String> {
-    Ok(to_json(&if as_it_stands { link::read_unchecked(text)?.0 } else { link::read(text)? }))
-}
-
-#[wasm_bindgen(js_name = writeLink)]
-pub fn write_link(pairs: &str) -> Result<String> {
-    Ok(to_json(&link::write(&from_json::<link::Pairs>(pairs, "a list of settings")?)))
 }
 
 #[wasm_bindgen]

@@ -99,3 +99,23 @@ test("the circuit downloads as a picture and for Stim", async ({ page }) => {
   const onRing = measured.filter((site) => site !== "12");
   expect(onRing).toEqual((await measurements(page)).map((row) => row[1]));
 });
+
+test("the words claim no more than the circuit shows", async ({ page }) => {
+  const equation = page.locator(".circuit-equation");
+  await open(page, PURIFYING.replace("T=24", "T=3"));
+  await expect(equation).toContainText("has not purified by step 3");
+  await setControl(page, "T", 24);
+  await expect(equation).toContainText("in every shot");
+  await setControl(page, "readout", 0.05);
+  await expect(equation).toContainText("except in shots where noise");
+  await expect(equation).not.toContainText("in every shot");
+});
+
+test("measurements still to come are dots, and only key ones are ringed", async ({ page }) => {
+  await open(page, PURIFYING);
+  await settled(page);
+  await page.getByRole("slider", { name: "Step shown" }).fill("10");
+  await expect(page.locator(".circuit-diagram .unmeasured")).toHaveAttribute("d", /^M/);
+  await expect(page.locator(".circuit-diagram .unmeasured")).toHaveCSS("stroke", "none");
+  await expect(page.locator(".circuit-diagram .key")).not.toHaveCSS("stroke", "none");
+});

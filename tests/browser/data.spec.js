@@ -1,6 +1,7 @@
 import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import {
   downloadFrom,
+  drop,
   expect,
   expectAccessible,
   open,
@@ -21,19 +22,6 @@ const headline = (page) => page.locator(".results .stats dd");
 async function choose(page, files, label = /^Choose/) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, label).click()]);
   await chooser.setFiles(files);
-  await settled(page);
-}
-
-async function drop(page, name, text) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, text]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], name));
-      return transfer;
-    },
-    [name, text],
-  );
-  await page.locator(".drop-zone").dispatchEvent("drop", { dataTransfer });
   await settled(page);
 }
 
@@ -142,6 +130,7 @@ test("states get their verdicts, and a matrix that is no state gets none", async
   await type("0.40");
   await expect(page.locator(".notice.error")).toContainText("negative eigenvalue");
   await expect(page.locator(".results")).toHaveClass(/outdated/);
+  await expect(page.getByRole("region", { name: "Verdict" })).toHaveCSS("opacity", "0.35");
 });
 
 test("the network last trained gives its verdict too, with a warning outside its family", async ({
@@ -151,6 +140,7 @@ test("the network last trained gives its verdict too, with a warning outside its
   const { tables } = await runInPage(page, "study=observables&family=werner&device=cpu");
   const keep = async (model) => (await import("/www/screens/observables/kept.js")).keepNetwork(model);
   await page.evaluate(keep, tables.models[0]);
+  await open(page, "study=state");
   await drop(page, "bell.txt", "1/2 0 0 1/2\n0 0 0 0\n0 0 0 0\n1/2 0 0 1/2");
   await expect(page.locator(".network-verdict")).toHaveText(/says entangled, .*%\. $/);
   await tryExample(page, "a product state");

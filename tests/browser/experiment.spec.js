@@ -18,15 +18,15 @@ test("home opens on a live result, and each slider changes the circuit and the c
 
 test("a bad setting is explained beside its control, and the last result stays", async ({ page }) => {
   await open(page, SMALL);
-  const before = await address(page);
+  await settled(page);
   await setControl(page, "circuits", "lots");
   await expect(page.locator('[data-setting="circuits"]')).toContainText(
     "circuits must be a whole number from 1",
   );
   await expect(page.locator('[name="circuits"]')).toHaveAttribute("aria-invalid", "true");
-  await expect(page.getByText("This result is for the earlier settings.")).toBeVisible();
+  await expect(page.getByText("This result is for the earlier settings")).toBeVisible();
   await expect(page.locator(".picture > svg")).toHaveCount(2);
-  expect(await address(page)).toEqual(before);
+  await expect(page).toHaveURL(/&circuits=lots/);
 
   await setControl(page, "circuits", 200);
   expect((await address(page)).circuits).toBe("200");
@@ -54,6 +54,13 @@ test("a costly run waits for Run, shows partial results, and stops", async ({ pa
   await page.getByRole("button", { name: "Stop" }).click();
   await expect(page.locator(".run-bar")).toContainText("Stopped at 0%");
   await expect(page.locator(".picture > svg")).toHaveCount(2);
+});
+
+test("a double click on Run starts the run, and does not stop it", async ({ page }) => {
+  await open(page, "study=entropy&circuits=100000000");
+  await page.getByRole("button", { name: "Run", exact: true }).dblclick({ delay: 30 });
+  await expect(page.locator(".picture > svg")).toHaveCount(2);
+  await expect(page.locator(".experiment")).toHaveAttribute("data-state", "running");
 });
 
 test("a figure gives its values on hover, as a table and as files", async ({ page }) => {

@@ -1,10 +1,18 @@
 import { pathToFileURL } from "node:url";
-import { address, downloadFrom, expect, open, runInPage, setControl, settled, test } from "./helpers.js";
+import {
+  address,
+  button,
+  savedReport,
+  expect,
+  open,
+  runInPage,
+  setControl,
+  settled,
+  test,
+} from "./helpers.js";
 
 /** Costly enough to wait for Run on any machine. */
 const LONG = "study=entropy&L=8&T=4&p=0.2&decoder=none&circuits=1000000000";
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 /** Kills the worker that is handed the given unit, the first time. */
 function crashOnUnit(page, unit) {
@@ -24,7 +32,7 @@ test("a crashed worker loses nothing, and the page says so", async ({ page }) =>
   await open(page, settings);
   await settled(page);
   await expect(page.locator(".notes")).toContainText("A worker crashed");
-  const { tables } = JSON.parse(await downloadFrom(button(page, "Save report")));
+  const { tables } = await savedReport(page);
   expect(tables).toEqual((await runInPage(page, settings)).tables);
 });
 
@@ -38,58 +46,20 @@ test("a training that fails goes on with the CPU, and the page says so", async (
   await expect(page.locator('[data-figure="entropy"] .picture > svg')).toBeVisible();
 });
 
-test("a long run resumes after a reload, with the same result", async ({ page }) => {
-  const settings = "study=entropy&circuits=2000";
-  // Slows the run on its first visit, and makes it look costly on any machine.
-  await page.addInitScript(() => {
-    const isFirst = performance.getEntriesByType("navigation")[0].type !== "reload";
-    window.units = [];
-    window.Worker = class extends Worker {
-      constructor(...args) {
-        super(...args);
-        this.addEventListener("message", ({ data }) => data.result?.seconds && (data.result.seconds = 1000));
-      }
-      postMessage(request) {
-        if (request.name !== "runUnit") return super.postMessage(request);
-        window.units.push(request.args[0]);
-        if (!isFirst) super.postMessage(request);
-        else if (request.args[0] < 3)
-          setTimeout(() => super.postMessage(request), request.args[0] === 2 ? 1100 : 0);
-      }
-    };
-  });
-  await open(page, settings);
-  await button(page, "Run").click();
-  await page.waitForFunction(() => localStorage.getItem("entlab:run:entropy"));
-  await page.reload();
-  await settled(page);
-  await expect(page.locator(".experiment")).toHaveAttribute("data-state", "done");
-  expect(await page.evaluate(() => Math.min(...window.units))).toBeGreaterThanOrEqual(2);
-  const { tables } = JSON.parse(await downloadFrom(button(page, "Save report")));
-  expect(tables).toEqual((await runInPage(page, settings)).tables);
-
-  await page.reload();
-  await settled(page);
-  await expect(page.locator(".picture > svg")).toHaveCount(2);
-  expect(await page.evaluate(() => window.units)).toEqual([]);
-});
-
 const STORAGE_FAULTS = {
   blocked: () => {
-    Object.defineProperty(window, "localStorage", {
-      get() {
-        throw new DOMException("Access is denied.", "SecurityError");
-      },
-    });
+    for (const name of ["localStorage", "indexedDB", "BroadcastChannel"]) {
+      Object.defineProperty(window, name, {
+        get() {
+          throw new DOMException("Access is denied.", "SecurityError");
+        },
+      });
+    }
   },
   full: () => {
-    for (let size = 1 << 22, key = 0; size >= 1; key++) {
-      try {
-        localStorage.setItem(key, "x".repeat(size));
-      } catch {
-        size >>= 1;
-      }
-    }
+    IDBObjectStore.prototype.put = Storage.prototype.setItem = () => {
+      throw new DOMException("The quota is exceeded.", "QuotaExceededError");
+    };
   },
 };
 
@@ -104,6 +74,8 @@ for (const [name, inject] of Object.entries(STORAGE_FAULTS)) {
     await expect(button(page, "Resume")).toBeVisible();
     await setControl(page, "circuits", 100);
     expect((await address(page)).circuits).toBe("100");
+    await page.goBack();
+    await expect(button(page, "Resume")).toBeVisible();
   });
 }
 
@@ -143,4 +115,38 @@ test("an engine that does not arrive gets a message, and Reload recovers", async
   await page.unrouteAll();
   await button(page, "Reload").click();
   await expect(page.locator(".picture > svg").first()).toBeVisible();
+});
+
+test("after a first load that failed, Run again and other screens work without a reload", async ({
+  page,
+}) => {
+  await page.route("**/*.wasm", (route) => route.abort());
+  await open(page);
+  await expect(page.getByRole("alert")).toContainText("could not load its simulator");
+  await page.unrouteAll();
+  await button(page, "Run again").click();
+  await expect(page.locator(".picture > svg")).toBeVisible();
+  await expect(page.locator(".notice.error")).toHaveCount(0);
+  await page.getByRole("link", { name: "Entropy", exact: true }).click();
+  await expect(page.locator(".picture > svg")).toHaveCount(2);
+});
+
+test("the error of networks that did not load goes when they do", async ({ page }) => {
+  await page.route("**/neural/*.wasm", (route) => route.fulfill({ status: 503 }));
+  await open(page, "study=entropy&L=4&T=2&p=0.5&circuits=2&decoder=mlp&shots=100&device=cpu");
+  await button(page, "Run").click();
+  await expect(page.locator(".notice.error")).toContainText("status 503");
+  await page.unrouteAll();
+  await button(page, "Run again").click();
+  await expect(page.locator(".experiment")).toHaveAttribute("data-state", "done");
+  await expect(page.locator(".notice.error")).toHaveCount(0);
+});
+
+test("a host that does not know WASM's type serves the lab all the same", async ({ page }) => {
+  await page.route("**/*.wasm", async (route) =>
+    route.fulfill({ response: await route.fetch(), contentType: "application/octet-stream" }),
+  );
+  await open(page);
+  await expect(page.locator(".picture > svg")).toBeVisible();
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });

@@ -4,24 +4,30 @@ import { readFile } from "node:fs/promises";
 
 export { expect };
 
-/** Fails any test in which the page throws, breaks its security policy or calls another origin. */
+/** Fails any test in which a tab throws, breaks its security policy or calls another origin. */
 export const test = base.extend({
-  page: async ({ page, baseURL }, use) => {
+  context: async ({ context, baseURL }, use) => {
     const faults = [];
-    page.on("pageerror", (error) => faults.push(`uncaught: ${error.stack ?? error}`));
-    page.on("console", (message) => {
+    context.on("weberror", (fault) => faults.push(`uncaught: ${fault.error().stack ?? fault.error()}`));
+    context.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
-    page.context().on("request", (request) => {
+    context.on("request", (request) => {
       const { protocol, hostname } = new URL(request.url());
-      const isOurs = [new URL(baseURL).hostname, new URL(page.url()).hostname].includes(hostname);
+      const ours = [baseURL, ...context.pages().map((page) => page.url())].filter(Boolean);
+      const isOurs = ours.some((address) => new URL(address).hostname === hostname);
       if (protocol.startsWith("http") && !isOurs && !request.isNavigationRequest())
         faults.push(request.url());
     });
-    await use(page);
+    await use(context);
     expect(faults).toEqual([]);
   },
 });
+
+/** `scope` is a page, a frame or a locator. */
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+
+export const pairsOf = (link) => Object.fromEntries(new URLSearchParams(link.replace(/^.*#/, "")));
 
 /** Loads the page afresh, and waits for its screen. */
 export async function open(page, link = "") {
@@ -63,9 +69,8 @@ export async function expectAccessible(page) {
 export async function address(page) {
   await settled(page);
   const link = await page.locator(".experiment").first().getAttribute("data-link");
-  const pairs = (text) => Object.fromEntries(new URLSearchParams(text));
-  const { len, ...shown } = pairs(link);
-  const inAddress = () => pairs(new URL(page.url()).hash.slice(1));
+  const { len, ...shown } = pairsOf(link);
+  const inAddress = () => pairsOf(page.url());
   await expect.poll(inAddress, `the address of a report whose link is ${len} long`).toMatchObject(shown);
   return inAddress();
 }
@@ -74,6 +79,32 @@ export async function address(page) {
 export async function downloadFrom(button) {
   const [download] = await Promise.all([button.page().waitForEvent("download"), button.click()]);
   return readFile(await download.path());
+}
+
+export async function savedReport(scope) {
+  return JSON.parse(await downloadFrom(button(scope, "Save report")));
+}
+
+/** Opens a file as a saved report. */
+export async function openReport(page, name, content) {
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    button(page, "Open report").click(),
+  ]);
+  await chooser.setFiles({ name, mimeType: "application/json", buffer: Buffer.from(content) });
+}
+
+/** Drops a file of text on a page or a frame. */
+export async function drop(page, name, text) {
+  await page.locator(".drop-zone").evaluate(
+    (zone, [name, text]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], name));
+      zone.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    [name, text],
+  );
+  await settled(page);
 }
 
 /** Runs settings through www/lab.js. */

@@ -1,10 +1,17 @@
 import { execFileSync } from "node:child_process";
-import { address, downloadFrom, expect, open, runInPage, setControl, settled, test } from "./helpers.js";
+import {
+  address,
+  expect,
+  open,
+  openReport,
+  savedReport,
+  runInPage,
+  setControl,
+  settled,
+  test,
+} from "./helpers.js";
 
 const SMALL = "study=entropy&L=8&T=6&p=0.1,0.3&circuits=300";
-
-const savedReport = async (page) =>
-  JSON.parse(await downloadFrom(page.getByRole("button", { name: "Save report" })));
 
 test("the address holds the experiment through Back, Forward, reload and Copy link", async ({ page }) => {
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
@@ -25,6 +32,20 @@ test("the address holds the experiment through Back, Forward, reload and Copy li
   await page.getByRole("button", { name: "Copy link" }).click();
   await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(page.url());
+});
+
+test("Copy link has what was just typed, also where a tap leaves the caret in its box", async ({ page }) => {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await open(page, SMALL);
+  const copy = page.getByRole("button", { name: /^Cop(y link|ied)$/ });
+  for (const [T, tap] of [
+    ["30", () => copy.click()],
+    ["31", () => copy.dispatchEvent("click")],
+  ]) {
+    await page.locator('[name="T"]').fill(T);
+    await tap();
+    await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain(`&T=${T}&`);
+  }
 });
 
 test("one Back undoes a whole drag, and another leaves the screen", async ({ page }) => {
@@ -124,11 +145,6 @@ test("a lecturer can lock settings and embed the experiment in a course page", a
 });
 
 test("a saved report opens again without a run, and any other file is refused", async ({ page }) => {
-  const choose = async (name, content) => {
-    const chooser = page.waitForEvent("filechooser");
-    await page.getByRole("button", { name: "Open report" }).click();
-    await (await chooser).setFiles({ name, mimeType: "application/json", buffer: Buffer.from(content) });
-  };
   await open(page, SMALL);
   const settings = await address(page);
   const report = await savedReport(page);
@@ -136,11 +152,12 @@ test("a saved report opens again without a run, and any other file is refused", 
   report.tables.entropy[0].exact = 0.123456;
 
   await open(page, "study=circuit");
-  await choose("half.json", JSON.stringify(report).slice(0, 200));
+  await openReport(page, "half.json", JSON.stringify(report).slice(0, 200));
   await expect(page.locator(".notice.error")).toContainText(/half.json.*cut short/);
-  await choose("report.json", JSON.stringify(report));
+  await openReport(page, "report.json", JSON.stringify(report));
   await expect(page.locator(".run-bar")).toContainText("A saved result.");
   expect(await address(page)).toEqual(settings);
+  await page.reload();
   expect(await savedReport(page)).toEqual(report);
   await expect(page.locator(".picture > svg")).toHaveCount(2);
 });

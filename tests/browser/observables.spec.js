@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { downloadFrom, expect, expectAccessible, open, settled, test } from "./helpers.js";
 
 const card = (page) => page.getByRole("region", { name: "The network's observables" });
@@ -71,7 +72,7 @@ test("a network learns Z⊗Z for GI-Werner states, judges the probe, and is save
   const saved = String(await downloadFrom(button(page, "Save network")));
   await open(page, "screen=observables");
   await expect(card(page)).toContainText("Kept from your last visit");
-  await page.evaluate(() => localStorage.clear());
+  await page.evaluate(() => void indexedDB.deleteDatabase("entlab"));
   await open(page, "screen=observables");
   await expect(card(page)).toBeHidden();
   await openFile(page, "<b>mine.json", `\ufeff${saved.replaceAll("\n", "\r\n")}`);
@@ -103,6 +104,19 @@ test("learned observables beat fixed ones, and each network can be shown", async
   await expect(kernel).toHaveText(["0", "1.00", "1.00", "0"]);
 });
 
+test("an opened network stays through a reload, and the trained one can be had back", async ({ page }) => {
+  await train(page, "family=g1");
+  await openFile(page, "mine.json", readFileSync("tests/stored/network-1.json"));
+  const title = card(page).getByRole("heading", { level: 2 });
+  await expect(title).toContainText("werner");
+  await page.reload();
+  await expect(page.locator(".experiment")).toHaveAttribute("data-state", "done");
+  await expect(page.getByLabel("Network shown")).toBeVisible();
+  await expect(title).toContainText("werner");
+  await page.getByLabel("Network shown").selectOption({ index: 0 });
+  await expect(title).toContainText("g1");
+});
+
 test("kernels show while they train, and Stop leaves no half-trained network", async ({ page }) => {
   await open(page, "study=observables&device=cpu&family=general&kernels=4&effort=full");
   await button(page, "Run").click();
@@ -110,6 +124,9 @@ test("kernels show while they train, and Stop leaves no half-trained network", a
   await expect(card(page).locator(".arrow")).toHaveCount(6);
   const first = await card(page).locator(".qubits").textContent();
   await expect(card(page).locator(".qubits")).not.toHaveText(first);
+  const training = page.getByRole("region", { name: "Training" }).getByRole("heading");
+  await expect(training).toHaveText("Training on the CPU");
   await button(page, "Stop").click();
+  await expect(training).toHaveText("Stopped training on the CPU");
   await expect(card(page)).toBeHidden();
 });

@@ -7,10 +7,11 @@ test("the cnn learns every circuit that purifies within three steps, and shows i
   await open(page, `study=entropy&${settings}`);
   await page.getByRole("button", { name: "Run", exact: true }).click();
   const panel = page.getByRole("region", { name: "Training" });
-  await expect(panel.getByRole("heading")).toHaveText("Training on the CPU");
+  await expect(panel.getByRole("heading")).toHaveText(/^Train(ing|ed) on the CPU$/);
   await expect(panel).toContainText(/loss\d\.\d{3}Validation accuracy\d+\.\d%/);
   await expect(panel.locator(".picture")).toContainText("loss (bits)");
   await settled(page);
+  await expect(panel.getByRole("heading")).toHaveText("Trained on the CPU");
   await expect(page.getByText("Networks were trained on the CPU.")).toBeVisible();
   await expectAccessible(page);
 

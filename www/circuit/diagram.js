@@ -90,6 +90,7 @@ function gates(frame, moment) {
       site <= frame.lastSite;
       site += 2
     ) {
+      if (!frame.circuit.isRing && (site < 0 || site + 1 >= frame.circuit.width)) continue;
       const top = Math.max(frame.y(site) - overhang, frame.top - 2);
       const bottom = Math.min(frame.y(site + 1) + overhang, frame.bottom + 2);
       const isReached = site + 1 >= cone_from && site <= cone_to;
@@ -120,7 +121,7 @@ function outcomes(frame, { shot, step, showsKey }) {
     marks[t > step ? "unmeasured" : sign > 0 ? "plus" : "minus"] += disc(
       x,
       y,
-      t > step ? radius * 0.75 : radius,
+      t > step ? Math.max(1.5, radius * 0.35) : radius,
     );
     if (t > step) continue;
     marks.sign += signStrokes(x, y, radius * 1.05, sign);

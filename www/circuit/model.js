@@ -16,6 +16,7 @@
  * @property {number} width
  * @property {number} depth
  * @property {number} site The Bell-paired one.
+ * @property {boolean} isRing Otherwise a line, with open ends.
  * @property {boolean} isHaar
  * @property {boolean} isNoisy
  * @property {boolean} isScrambled
@@ -48,11 +49,12 @@ export function readCircuit(report, index = 0) {
     starts.push(next);
   }
   const trajectory = rows("trajectory");
-  const { gates, start, readout, depolarize } = report.settings;
+  const { layout, gates, start, readout, depolarize } = report.settings;
   return {
     width: about.L,
     depth: about.T,
     site: about.site,
+    isRing: layout !== "line",
     isHaar: gates === "haar",
     isNoisy: readout > 0 || depolarize > 0,
     isScrambled: start === "scrambled",

@@ -30,7 +30,8 @@ export function stateInWords(circuit, shot, step) {
   }
   if (purification && purification.time <= step) {
     const direction = `${finalSign(shot, purification.axis) > 0 ? "+" : "−"}${purification.axis}`;
-    return `**Pure since step ${purification.time}.** In this shot the reference points along ${direction}.`;
+    const doubt = circuit.isNoisy ? " Under noise, the outcomes may say otherwise." : "";
+    return `**Pure since step ${purification.time}.** In this shot the reference points along ${direction}.${doubt}`;
   }
   const made = circuit.starts[step + 1];
   const sofar =
@@ -72,7 +73,7 @@ export function keyEquation(circuit, shot, step) {
   if (!purification) {
     const reason = circuit.isHaar
       ? "With Haar gates there is no key: each outcome nudges the arrow, and no product of them fixes it. The dots are the other shots."
-      : "This circuit has no key measurements, because its reference never purifies.";
+      : `The reference has not purified by step ${circuit.depth}, the last one here, so there are no key measurements so far.`;
     return [h("p", { class: "muted" }, reason)];
   }
 
@@ -95,7 +96,10 @@ export function keyEquation(circuit, shot, step) {
   const operator = (/** @type {string} */ sign) => h("span", { class: "operator" }, sign);
   const rule =
     `The ${keys.length === 1 ? "ringed **key measurement**" : `product of the ${keys.length} ringed **key measurements**`}, ` +
-    `times a constant $c$, gives the reference's sign along ${purification.axis} in every shot (Eq. 10).`;
+    `times a constant $c$, gives the reference's sign along ${purification.axis} ` +
+    (circuit.isNoisy
+      ? "(Eq. 10), except in shots where noise has flipped the product or the reference."
+      : "in every shot (Eq. 10).");
   return [
     h("p", {}, rich(rule)),
     h(

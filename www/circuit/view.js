@@ -81,6 +81,7 @@ class CircuitView {
       legendEntry("gate", "gate"),
       legendEntry("plus", "outcome +1"),
       legendEntry("minus", "outcome −1"),
+      legendEntry("unmeasured", "still to come"),
       this.#keyLegend,
       legendEntry("cone", "light cone"),
       legendEntry("band", "entropy of R"),
@@ -178,7 +179,7 @@ class CircuitView {
     const showsKey = !this.#options.hideKey;
     frame.reveal(step);
     drawDiagram(this.diagram, frame, { shot, step, showsKey, showsBox: this.#showsBox });
-    const size = `${circuit.width} qubits, ${circuit.depth} steps and ${circuit.measurements.length} measurements`;
+    const size = `${circuit.width} qubits on a ${circuit.isRing ? "ring" : "line"}, ${circuit.depth} steps and ${circuit.measurements.length} measurements`;
     this.diagram.setAttribute("aria-label", `A circuit of ${size}, after step ${step}`);
     this.#tip.hidden = true;
     this.#overview.show(frame, showsKey);

@@ -5,14 +5,24 @@ import { LabError } from "./errors.js";
 /** @type {Map<string, Promise<WebAssembly.Module>>} */
 const modules = new Map();
 
-/** The core on this thread, for rules of text that must answer at once. It is here before any result. @type {any} */
+/** The core on this thread, for rules of text and of links, which must answer at once. It is here before any result. @type {any} */
 export let local;
+
+/** Browsers compile a stream only if it has WASM's own type, which some hosts do not know. @param {string} address */
+async function fetchAsWasm(address) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`the host answered with status ${response.status}.`);
+  const headers = { "Content-Type": "application/wasm" };
+  // Only the original lets the browser keep the compiled code for the next visit.
+  const isTyped = response.headers.get("Content-Type") === headers["Content-Type"];
+  return isTyped ? response : new Response(response.body, { headers });
+}
 
 /** @param {import("./types.js").Bundle} bundle */
 async function load(bundle) {
   const folder = new URL(`../pkg/${bundle}/`, import.meta.url);
   const [module, engine] = await Promise.all([
-    WebAssembly.compileStreaming(fetch(`${folder}entlab_bg.wasm`)),
+    WebAssembly.compileStreaming(fetchAsWasm(`${folder}entlab_bg.wasm`)),
     bundle === "core" && import(`${folder}entlab.js`),
   ]);
   if (engine) {
@@ -34,4 +44,13 @@ export function compiled(bundle) {
     modules.set(bundle, module);
   }
   return module;
+}
+
+/** Calls the core on this thread, once it has arrived. @param {string} name @param {unknown[]} args @returns {any} */
+export function callLocal(name, ...args) {
+  try {
+    return JSON.parse(local[name](...args));
+  } catch (/** @type {any} */ error) {
+    throw error?.kind ? new LabError(error) : error;
+  }
 }

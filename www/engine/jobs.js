@@ -1,6 +1,7 @@
-// Turns a settings string and the user's files into something that workers can plan.
+// Turns settings and the user's files into something that workers can plan.
 
 import { LabError } from "./errors.js";
+import { settingsText } from "./links.js";
 import { callEngine } from "./pool.js";
 
 /** @typedef {import("./types.js").DataFile} DataFile */
@@ -34,7 +35,7 @@ function nameSource(source, index) {
 }
 
 /** Past the size limit, nothing is read. @param {DataSource[]} sources @returns {Promise<DataFile[]>} */
-async function readFiles(sources) {
+export async function readFiles(sources) {
   const files = sources.map(nameSource);
   if (files.length > 0)
     await callEngine("requireSize", [files.reduce((sum, { blob }) => sum + blob.size, 0)]);
@@ -44,11 +45,11 @@ async function readFiles(sources) {
 }
 
 /**
- * @param {string} settings
+ * @param {import("./links.js").Settings} settings
  * @param {DataSource | DataSource[] | FileList} data
  * @returns {Promise<import("./types.js").Job>}
  */
 export async function makeJob(settings, data = []) {
   const sources = Array.isArray(data) || data instanceof FileList ? [...data] : [data];
-  return { id: ++lastId, settings: String(settings), data: await readFiles(sources) };
+  return { id: ++lastId, settings: await settingsText(settings), data: await readFiles(sources) };
 }

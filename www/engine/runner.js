@@ -129,11 +129,7 @@ export class Runner {
     this.#notes.add(
       "Training failed or the GPU was lost, so the run went on with the CPU. Nothing finished was lost.",
     );
-    const pairs = Object.entries({ ...this.#summary.settings, device: "cpu" }).map(([name, value]) => [
-      name,
-      String(value),
-    ]);
-    const onCpu = await makeJob(await callEngine("writeLink", [JSON.stringify(pairs)]), this.#job.data);
+    const onCpu = await makeJob({ ...this.#summary.settings, device: "cpu" }, this.#job.data);
     if (this.#workerJob === this.#job) this.#workerJob = onCpu;
   }
 

@@ -31,9 +31,7 @@ export async function ensembleExport() {
     outcome.replaceChildren(notice("Writing the circuits…"));
     controls.showError();
     try {
-      const { name, bytes } = await exportEnsemble(
-        String(new URLSearchParams({ study: "entropy", ...values })),
-      );
+      const { name, bytes } = await exportEnsemble({ study: "entropy", ...values });
       download(name, bytes);
       outcome.replaceChildren();
     } catch (/** @type {any} */ error) {

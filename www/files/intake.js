@@ -18,6 +18,7 @@ import { formatNumber, rich } from "../ui/text.js";
  * @property {boolean} [takesSeveral]
  * @property {{ label: string, placeholder: string }} [typing] Offers a box to type or paste in.
  * @property {AbortSignal} signal
+ * @property {(text: string) => void} onTyping
  * @property {(files: File[], isFresh: boolean, settings?: Values) => void} onFiles `isFresh` if others were replaced.
  */
 
@@ -91,6 +92,7 @@ export class Intake {
   /** @param {{ label: string, placeholder: string }} typing */
   #typingBox({ label, placeholder }) {
     this.#box.placeholder = placeholder;
+    this.#box.oninput = () => this.#options.onTyping(this.#box.value);
     const submit = () => this.#take([new File([this.#box.value], TYPED_NAME)], false);
     return h(
       "div",
@@ -124,14 +126,11 @@ export class Intake {
       const files = await arriving;
       const [only] = files.length === 1 ? files : [];
       if (only && (await isReport(only))) return await openReport(only);
-      const isEditable = only && this.#options.typing && only.size <= MOST_EDITED_BYTES;
-      const text = isEditable ? await only.text() : "";
       if (turn !== this.#turn || this.#options.signal.aborted || files.length === 0) return;
       const isEdit = only?.name === TYPED_NAME;
-      if (!isEdit) this.#box.value = text.includes("\0") ? "" : text;
       const kept = adds ? this.#files.filter((old) => files.every(({ name }) => name !== old.name)) : [];
       const replaces = !adds && !isEdit && this.#files.length > 0;
-      this.#hold([...kept, ...files], replaces || Boolean(settings), settings);
+      this.#options.onFiles([...kept, ...files], replaces || Boolean(settings), settings);
     } catch (/** @type {any} */ error) {
       if (turn === this.#turn) this.#problem.replaceChildren(notice(error.message, "error"));
     } finally {
@@ -139,11 +138,11 @@ export class Intake {
     }
   }
 
-  /** @param {File[]} files @param {boolean} isFresh @param {Values} [settings] */
-  #hold(files, isFresh, settings) {
+  /** Shows the files that the experiment has. @param {File[]} files @param {string} [draft] For the box, in place of their text. */
+  async show(files, draft) {
     this.#files = files;
     const entry = (/** @type {File} */ file) => {
-      const onclick = () => this.#hold(files.toSpliced(files.indexOf(file), 1), false);
+      const onclick = () => this.#options.onFiles(files.toSpliced(files.indexOf(file), 1), false);
       const remove = h("button", { class: "quiet", "aria-label": `Remove ${file.name}`, onclick }, "×");
       return h("li", null, file.name, h("span", { class: "muted" }, formatSize(file.size)), remove);
     };
@@ -152,6 +151,12 @@ export class Intake {
     this.#list.replaceChildren(...files.slice(0, MOST_LISTED).map(entry), ...more);
     this.#add.hidden = !this.#options.takesSeveral || files.length === 0;
     this.findings.replaceChildren();
-    this.#options.onFiles(files, isFresh, settings);
+    const isEditable =
+      this.#options.typing &&
+      files.length === 1 &&
+      (files[0].size <= MOST_EDITED_BYTES || files[0].name === TYPED_NAME);
+    // The plan reports a file that cannot be read.
+    const text = draft ?? (isEditable ? await files[0].text().catch(() => "") : "");
+    if (files === this.#files) this.#box.value = text.includes("\0") ? "" : text;
   }
 }

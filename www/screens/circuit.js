@@ -11,7 +11,7 @@ import { explainer, glossary, heading } from "../ui/screen.js";
  * @param {import("../ui/address.js").Route} route
  */
 export function mount(root, route) {
-  const reseed = () => experiment.set({ seed: (experiment.summary?.settings.seed ?? 0) + 1 });
+  const reseed = () => experiment.set({ seed: (Number(experiment.values.seed) || 0) + 1 });
   const onNewCircuit = isLocked(locksOf(route), "seed") ? undefined : reseed;
   const card = circuitCard({ signal: route.signal, onNewCircuit });
   const experiment = new Experiment({
@@ -25,7 +25,7 @@ export function mount(root, route) {
   root.append(
     heading(
       "Which measurements give the reference away?",
-      "The reference qubit R is entangled with one qubit of a ring, and then left alone. Gates spread that " +
+      "The reference qubit R is entangled with one qubit of a chain, and then left alone. Gates spread that " +
         "entanglement and measurements hunt for it. When they find it, R has a definite direction.",
     ),
     experiment.element,
@@ -35,8 +35,8 @@ export function mount(root, route) {
         "the product of the key measurements. A decoder must find that rule from outcomes alone.",
       "Lower $p$ and the reference stays mixed for longer: the gates hide it faster than measurements find it. " +
         "Moving a slider extends the same circuit, and **New circuit** draws another.",
-      "The qubits form a ring, so a gate cut by the top edge goes on at the bottom. Key measurements can lie outside " +
-        "the light cone, because the qubits there are entangled with those inside.",
+      "On a ring, a gate cut by the top edge goes on at the bottom. A line has open ends, and its end qubits rest " +
+        "in the steps that give them no partner. Key measurements can lie outside the light cone, because the qubits there are entangled with those inside.",
     ),
     explainer(
       "What the words mean",

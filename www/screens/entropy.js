@@ -6,7 +6,7 @@ import { explainer, glossary, heading } from "../ui/screen.js";
 
 const TERMS = {
   "Reference qubit":
-    "An extra qubit that starts maximally entangled with the middle of the ring. Nothing acts on it again.",
+    "An extra qubit that starts maximally entangled with the middle of the ring or line. Nothing acts on it again.",
   "Entropy S_Q":
     "What is still unknown about the reference once the outcomes are known: 1 bit at the start, and 0 when it is pure.",
   "Purification time t_p": "The step at which a Clifford circuit's outcomes fix the reference's state.",

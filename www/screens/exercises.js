@@ -7,7 +7,7 @@ import { feedback, messageOf } from "../classroom/pieces.js";
 import { Progress } from "../classroom/progress.js";
 import { worksheet } from "../classroom/worksheet.js";
 import { LabError } from "../lab.js";
-import { asText, go } from "../ui/address.js";
+import { go, hrefOf } from "../ui/address.js";
 import { h, useStyles } from "../ui/dom.js";
 import { heading } from "../ui/screen.js";
 import { rich } from "../ui/text.js";
@@ -17,9 +17,6 @@ const KEYS = ["v", "screen", "view", "exercise", "text", "names", "course", "loc
 /** @param {string} message */
 const refusal = (message) => new LabError({ kind: "refused", message });
 
-/** @param {Record<string, string | undefined>} pairs */
-const hash = (pairs) => `#${new URLSearchParams(asText(pairs))}`;
-
 /** @param {string | undefined} embed */
 async function catalogue(embed) {
   const cards = (await builtIn()).map(({ name, exercise }) => {
@@ -28,7 +25,7 @@ async function catalogue(embed) {
     return h(
       "li",
       { class: "card" },
-      h("h2", null, h("a", { href: hash({ exercise: name, embed }) }, rich(exercise.title))),
+      h("h2", null, h("a", { href: hrefOf({ exercise: name, embed }) }, rich(exercise.title))),
       h("p", null, rich(exercise.summary ?? "")),
       h("p", { class: "muted small" }, `${exercise.minutes} minutes${state}`),
     );
@@ -45,7 +42,7 @@ async function catalogue(embed) {
   };
   const tools = h(
     "a",
-    { href: hash({ screen: "exercises", view: "lecturer", embed }) },
+    { href: hrefOf({ screen: "exercises", view: "lecturer", embed }) },
     "Set an assignment, or write an exercise",
   );
   return [

@@ -3,11 +3,15 @@
 import { OPENING_SEED } from "../circuit/model.js";
 import { circuitView } from "../circuit/view.js";
 import { figures, run } from "../lab.js";
-import { isLocked, locksOf } from "../ui/controls.js";
+import { asText, writeLink } from "../engine/links.js";
+import { hrefOf } from "../ui/address.js";
+import { isLocked, locksOf, widthStep } from "../ui/controls.js";
 import { h, useStyles } from "../ui/dom.js";
 import { Experiment } from "../ui/experiment.js";
 import { heading, notice } from "../ui/screen.js";
-import { Session } from "../ui/session.js";
+import { leadTo } from "../ui/screens.js";
+import { isCurrent, pairsOf, workOf } from "../ui/state.js";
+import { Store } from "../ui/store.js";
 import { rich } from "../ui/text.js";
 
 /** @import { Report, Summary } from "../engine/types.js" */
@@ -17,7 +21,7 @@ await useStyles("home");
 
 const SLIDERS = {
   p: { min: 0, max: 0.5, step: 0.01 },
-  L: { min: 4, max: 24, step: 2 },
+  L: { min: 4, max: 24, step: widthStep },
   T: { min: 2, max: 48, step: 1 },
 };
 
@@ -28,11 +32,11 @@ const LANDMARKS = [
 ];
 
 /** The settings that the one circuit shares with the ensemble. */
-const SHARED = ["L", "T", "p", "start", "gates", "readout", "depolarize"];
+const SHARED = ["L", "T", "p", "layout", "start", "gates", "readout", "depolarize"];
 
 const CIRCUIT_CAPTION =
   "A shot is one run of the circuit, with its own random outcomes. Once R is purified, the ringed outcomes " +
-  "together tell which way it points. The light cone is all that the gates have linked to R so far.";
+  "together tell which way it points, unless noise spoils them. The light cone is all that the gates have linked to R so far.";
 
 const TOUR = [
   ["circuit", "Circuit", "Step through one circuit, and find the measurements that give the reference away."],
@@ -59,10 +63,19 @@ const TOUR = [
 let landmarks;
 
 /** The exact curves at the landmarks' rates. None where a link asks for more than the sliders can. @param {Report | Summary} experiment */
-async function landmarkSeries({ settings: { L, T, p, start, gates } }) {
+async function landmarkSeries({ settings: { L, T, p, layout, start, gates } }) {
   if (gates !== "clifford" || Array.isArray(p) || !(L <= SLIDERS.L.max && T <= SLIDERS.T.max)) return [];
   const rates = LANDMARKS.map(({ p }) => p);
-  const settings = `study=entropy&decoder=none&circuits=1000&L=${L}&T=${T}&p=${rates}&start=${start}`;
+  const settings = writeLink({
+    study: "entropy",
+    decoder: "none",
+    circuits: 1000,
+    L,
+    T,
+    p: rates,
+    layout,
+    start,
+  });
   const compute = async () => {
     const [{ series }] = await figures(await run(settings));
     return LANDMARKS.map(({ p, colour }, index) => ({
@@ -72,7 +85,11 @@ async function landmarkSeries({ settings: { L, T, p, start, gates } }) {
       label: `p = ${p}`,
     }));
   };
-  if (landmarks?.settings !== settings) landmarks = { settings, series: compute().catch(() => []) };
+  const doWithout = () => {
+    landmarks = undefined;
+    return [];
+  };
+  if (landmarks?.settings !== settings) landmarks = { settings, series: compute().catch(doWithout) };
   return landmarks.series;
 }
 
@@ -84,58 +101,68 @@ async function entropyFigure([entropy], report) {
 
 function tour() {
   const stop = (/** @type {string[]} */ [screen, title, promise]) =>
-    h("a", { class: "card", href: `#screen=${screen}` }, h("h2", null, title), h("p", null, rich(promise)));
+    h(
+      "a",
+      { class: "card", href: `#screen=${screen}`, "data-screen": screen },
+      h("h2", null, title),
+      h("p", null, rich(promise)),
+    );
   return h("nav", { class: "tour", "aria-label": "Where to go next" }, TOUR.map(stop));
 }
 
-/** @param {HTMLElement} root @param {import("../ui/address.js").Route} route */
-export function mount(root, route) {
-  const { signal } = route;
-  const reseed = () => experiment.set({ seed: seed + 1 });
-  const onNewCircuit = isLocked(locksOf(route), "seed") ? undefined : reseed;
+/**
+ * The card of the one circuit, which has a store of its own and follows the ensemble's settings.
+ * @param {AbortSignal} signal
+ * @param {(() => void) | undefined} onNewCircuit
+ */
+function oneCircuit(signal, onNewCircuit) {
   const view = circuitView({ compact: true, signal, onNewCircuit });
   const problem = h("div", { class: "slot" });
-  const card = h(
+  const element = h(
     "section",
-    { class: "card" },
+    { class: "card apart" },
     h("h2", null, "One circuit, shot by shot"),
     problem,
     view.element,
     h("p", { class: "caption" }, CIRCUIT_CAPTION),
   );
-  let seed = 0;
-
-  /** @param {string} [reason] Why there is no circuit to show. */
-  const finish = (reason) => {
-    problem.replaceChildren(...(reason ? [notice(reason)] : []));
-    view.element.hidden = Boolean(reason);
-    card.ariaBusy = "false";
+  /** @type {ConstructorParameters<typeof Store>[1]} */
+  const show = (state, before) => {
+    const { phase, error } = workOf(state);
+    const isBusy = phase === "planning" || phase === "running";
+    element.ariaBusy = String(isBusy);
+    if (state.result && state.result !== before.result) {
+      view.element.hidden = false;
+      view.show(state.result.report);
+      element.dataset.link = state.result.report.link;
+    }
+    if (isBusy) return;
+    view.element.hidden = !isCurrent(state);
+    const reason = error?.message ?? "A circuit of this size takes a while. The Circuit screen can run it.";
+    problem.replaceChildren(view.element.hidden ? notice(reason) : "");
   };
-  const circuit = new Session(
-    {
-      onReport: (report) => {
-        view.element.hidden = false;
-        view.show(report);
-        card.dataset.link = report.link;
-      },
-      onEnd: () => finish(),
-      onReady: () => finish("A circuit of this size takes a while. The Circuit screen can run it."),
-      onError: (error) => finish(error.message),
-    },
-    signal,
-  );
-  const followEnsemble = (/** @type {Summary} */ summary) => {
-    const { settings } = summary;
-    // Started now, they are ready when the first curve is.
-    void landmarkSeries(summary);
-    seed = settings.seed;
-    card.ariaBusy = "true";
-    const shared = SHARED.map((name) => `${name}=${[settings[name]].flat()[0]}`);
-    circuit.request({
-      settings: `study=circuit&shots=8&seed=${(seed % 1e15) + OPENING_SEED - 1}&${shared.join("&")}`,
-    });
-  };
+  /** @type {Store | undefined} */
+  let store;
+  signal.addEventListener("abort", () => leadTo("circuit"));
 
+  /** @param {Summary} ensemble */
+  function follow({ settings }) {
+    const shared = Object.fromEntries(SHARED.map((name) => [name, [settings[name]].flat()[0]]));
+    const chosen = asText({ ...shared, seed: (settings.seed % 1e15) + OPENING_SEED - 1 });
+    leadTo("circuit", hrefOf(pairsOf({ study: "circuit", chosen })));
+    const inputs = { study: "circuit", chosen: { ...chosen, shots: "8" } };
+    element.ariaBusy = "true";
+    element.classList.remove("outdated");
+    if (store) store.ask(inputs);
+    else store = new Store(inputs, show, signal);
+  }
+  return { element, follow };
+}
+
+/** @param {HTMLElement} root @param {import("../ui/route.js").Route} route */
+export function mount(root, route) {
+  const reseed = () => experiment.set({ seed: (Number(experiment.values.seed) || 0) + 1 });
+  const circuit = oneCircuit(route.signal, isLocked(locksOf(route), "seed") ? undefined : reseed);
   const experiment = new Experiment({
     study: "entropy",
     route,
@@ -146,13 +173,18 @@ export function mount(root, route) {
     presets: false,
     layout: "top",
     figures: entropyFigure,
-    onPlan: followEnsemble,
+    onPlan(summary) {
+      // Started now, they are ready when the first curve is.
+      void landmarkSeries(summary);
+      circuit.follow(summary);
+    },
+    onError: () => circuit.element.classList.add("outdated"),
   });
-  experiment.above.append(card);
+  experiment.above.append(circuit.element);
   root.append(
     heading(
       "Can measurements give away a qubit that they never touch?",
-      "A reference qubit, R, is entangled with a ring of qubits. Gates hide its state, and measurements leak it. " +
+      "A reference qubit, R, is entangled with a chain of qubits. Gates hide its state, and measurements leak it. " +
         "Move the sliders to see which wins.",
     ),
     experiment.element,

@@ -42,7 +42,7 @@ const STUDIES = {
     tab: "Narrow to wide",
     question: "Can a decoder trained on a narrow circuit read a wide one?",
     lead:
-      "Cut a strip of L_B qubits from around the reference and close it into a ring. Train on that ring's " +
+      "Cut a strip of L_B qubits from around the reference and run it as a circuit of its own. Train on its " +
       "shots alone, then test on the wide circuit's.",
     main: ["p", "T", "decoder"],
     more: [

@@ -4,7 +4,7 @@ import { h } from "../ui/dom.js";
 import { Experiment } from "../ui/experiment.js";
 import { explainer, glossary, heading } from "../ui/screen.js";
 import { observablesCard } from "./observables/card.js";
-import { keepNetwork, lastNetworkFile } from "./observables/kept.js";
+import { keepNetwork, lastNetwork } from "./observables/kept.js";
 import { networkOpener } from "./observables/opener.js";
 import { probe } from "./observables/probe.js";
 import { scoreboard } from "./observables/scores.js";
@@ -28,23 +28,28 @@ const TERMS = {
 export function mount(root, route) {
   const tester = probe(route.signal);
   const scores = scoreboard();
-  const card = observablesCard((network) => {
-    keepNetwork(network.model);
+  const card = observablesCard((network, fileName) => {
+    void keepNetwork(network.model, fileName);
     tester.use(network);
   });
+  const restoring = lastNetwork()
+    .then((last) => last && card.open(last.file, "Kept from your last visit.", !last.wasOpened))
+    // One that this version cannot read stays in storage, and the screen starts without it.
+    .catch(() => {});
   const experiment = new Experiment({
     study: "observables",
     route,
     main: ["family", "paths", "kernels", "effort"],
     sliders: { paths: { min: 1, max: 16, step: 1 }, kernels: { min: 1, max: 4, step: 1 } },
     empty: "Press **Run** to train a network, and watch its observables turn as it learns.",
-    onPlan: card.rest,
+    onInputs: card.rest,
     onError: card.rest,
     onProgress: ({ event }) => card.follow(event),
     onReport: scores.show,
-    onEnd: () => {
-      const { report, link } = experiment;
-      if (report?.link === link) card.showReport(report);
+    async onEnd() {
+      await restoring;
+      const { report, isCurrent, origin } = experiment;
+      if (report && isCurrent) await card.showReport(report, origin !== "kept");
       else card.rest();
     },
   });
@@ -77,7 +82,4 @@ export function mount(root, route) {
     ),
     explainer("What the words mean", glossary(TERMS)),
   );
-  const last = lastNetworkFile();
-  // One that this version cannot read stays in storage, and the screen starts without it.
-  if (last) card.open(last, "Kept from your last visit.").catch(() => {});
 }

@@ -4,20 +4,9 @@ import { h, useStyles } from "../ui/dom.js";
 import { FigureCard } from "../ui/figure.js";
 import { stats } from "../ui/stats.js";
 import { formatNumber } from "../ui/text.js";
+import { learningCurve } from "./curve.js";
 
-/**
- * @typedef {object} News A `training` event.
- * @property {string} kind
- * @property {number} unit
- * @property {string} label
- * @property {string} device
- * @property {number} step
- * @property {number} networks How many train as one model.
- * @property {number} training How many of those have not stopped.
- * @property {number} loss
- * @property {number} accuracy
- * @property {[step: number, loss: number, accuracy: number][]} curve
- */
+/** @import { News } from "./curve.js" */
 
 /** Small networks finish many times a second, which nobody could read. */
 const REDRAW_MS = 300;
@@ -26,30 +15,13 @@ const SILENCE_MS = 1000;
 
 await useStyles("training");
 
-/** @param {News} news */
-function learningCurve({ curve }) {
-  /** @param {string} label @param {number} column */
-  const series = (label, column) => ({
-    label,
-    colour: column,
-    style: curve.length > 1 ? "line" : "points",
-    points: curve.map((review) => ({ x: review[0], y: review[column] })),
-  });
-  return {
-    id: "training",
-    title: "Loss and accuracy in training",
-    x: { label: "training step" },
-    y: { label: "validation", range: [0, Math.max(1.05, ...curve.map(([, loss]) => loss))] },
-    series: [series("loss (bits)", 1), series("accuracy", 2)],
-  };
-}
-
 export class TrainingPanel {
   #device = h("h2");
   #subject = h("p", { class: "muted small" });
   #stats = h("div");
   #card;
   #count = 0;
+  #doing = "Training";
   /** @type {News | undefined} */
   #news;
   #heard = 0;
@@ -80,12 +52,19 @@ export class TrainingPanel {
     if (this.#timer === undefined) this.#timer = setTimeout(() => this.#show(), REDRAW_MS);
   }
 
+  /** @param {boolean} isFinished */
+  end(isFinished) {
+    this.#doing = isFinished ? "Trained" : "Stopped training";
+    this.#show();
+  }
+
   #show() {
+    clearTimeout(this.#timer);
     this.#timer = undefined;
     if (!this.#news) return;
     const { device, label, networks, step, loss, accuracy } = this.#news;
     this.element.hidden = false;
-    this.#device.textContent = `Training on the ${device}`;
+    this.#device.textContent = `${this.#doing} on the ${device}`;
     const together = networks > 1 ? `, mean of ${networks} networks` : "";
     this.#subject.textContent = `${label}${together}, step ${formatNumber(step)}`;
     this.#stats.replaceChildren(

@@ -2,10 +2,12 @@
 
 import { h } from "../ui/dom.js";
 
+/** @import { TrainingPanel } from "./panel.js" */
+
 export class TrainingSlot {
   element = h("div", { class: "slot" });
   #run = new AbortController();
-  /** @type {Promise<import("./panel.js").TrainingPanel> | undefined} */
+  /** @type {Promise<TrainingPanel | void> | undefined} */
   #panel;
 
   /** @param {AbortSignal} signal */
@@ -13,17 +15,28 @@ export class TrainingSlot {
     signal.addEventListener("abort", () => this.clear());
   }
 
-  async start() {
+  start() {
     this.clear();
     const { signal } = (this.#run = new AbortController());
-    this.#panel = import("./panel.js").then(({ TrainingPanel }) => new TrainingPanel(signal));
-    const { element } = await this.#panel;
-    if (!signal.aborted) this.element.append(element);
+    const make = (/** @type {typeof import("./panel.js")} */ { TrainingPanel }) => {
+      if (signal.aborted) return undefined;
+      const panel = new TrainingPanel(signal);
+      this.element.append(panel.element);
+      return panel;
+    };
+    // A run does without a panel that did not load.
+    this.#panel = import("./panel.js").then(make, () => {});
   }
 
   /** @param {any} event */
   update(event) {
-    void this.#panel?.then((panel) => panel.update(event));
+    void this.#panel?.then((panel) => panel?.update(event));
+  }
+
+  /** @param {boolean} isFinished */
+  end(isFinished) {
+    void this.#panel?.then((panel) => panel?.end(isFinished));
+    this.#panel = undefined;
   }
 
   clear() {

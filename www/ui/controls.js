@@ -14,10 +14,13 @@ import { rich } from "./text.js";
  * @property {Record<string, Span | undefined>} [sliders]
  */
 
+/** A ring's gates pair up all its qubits. @param {Record<string, string>} values */
+export const widthStep = ({ layout }) => (layout === "line" ? 1 : 2);
+
 /** What is worth dragging through. The box beside a slider takes all that the engine does. @type {Record<string, Span>} */
 const SLIDERS = {
   p: { min: 0, max: 0.6, step: 0.01 },
-  L: { min: 4, max: 64, step: 2 },
+  L: { min: 4, max: 64, step: widthStep },
   T: { min: 1, max: 64, step: 1 },
   readout: { min: 0, max: 0.1, step: 0.0025 },
   depolarize: { min: 0, max: 0.05, step: 0.0025 },
@@ -59,9 +62,10 @@ class Control {
     return this.element.querySelectorAll("[name]");
   }
 
-  /** Leaves alone what the user is typing, unless the value has changed. @param {string} text */
-  show(text) {
+  /** Leaves alone what the user is typing, unless the value has changed. @param {string} text @param {Record<string, string>} values */
+  show(text, values) {
     if (text !== this.#text) this.#input.show(text);
+    this.#input.slide?.(text, values);
     this.#text = text;
   }
 
@@ -111,7 +115,15 @@ export class Controls {
 
   /** @param {Record<string, string>} values */
   show(values) {
-    for (const [name, control] of this.#controls) control.show(values[name] ?? "");
+    for (const [name, control] of this.#controls) control.show(values[name] ?? "", values);
+  }
+
+  /** Phones leave the caret in a box when a button is tapped, and what was typed would not count. @param {EventTarget | null} tapped */
+  finishTyping(tapped) {
+    const box = document.activeElement;
+    const isOwn = [...this.#controls.values()].some(({ element }) => element.contains(box));
+    const isButton = tapped instanceof Element && tapped.closest("button, summary");
+    if (isOwn && isButton && box instanceof HTMLInputElement) box.blur();
   }
 
   /**

@@ -62,8 +62,11 @@ const sheets = new Map();
 export async function useStyles(name) {
   if (!sheets.has(name)) {
     const href = new URL(`../styles/${name}.css`, import.meta.url);
-    const load = (/** @type {Function} */ done) =>
-      document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+    const load = (/** @type {Function} */ done) => {
+      // The screen shows without its styles, and the next visit tries again.
+      const onerror = () => done(sheets.delete(name));
+      document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror }));
+    };
     sheets.set(name, new Promise(load));
   }
   await sheets.get(name);

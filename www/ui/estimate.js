@@ -8,6 +8,8 @@ const PROBE = "study=circuit&L=64&T=10&p=0.16&shots=5000&circuits=100";
 /** On the machine in docs/performance.md. */
 const PROBE_SECONDS = 0.0036;
 const PROBES = 8;
+/** Runs that would take a fast machine longer than this wait to be asked. */
+const CHEAP_SECONDS = 2;
 
 /** The least of all probes, since compilation and other work only ever slow one down. @type {number | undefined} */
 let slowness;
@@ -23,8 +25,13 @@ export async function timeThisMachine() {
 }
 
 /** @param {Summary} summary */
-export function referenceSeconds({ seconds, units }) {
+function referenceSeconds({ seconds, units }) {
   return seconds / Math.max(1, Math.min(defaultWorkers, units));
+}
+
+/** @param {Summary} summary */
+export function isCheap(summary) {
+  return !summary.neural && referenceSeconds(summary) <= CHEAP_SECONDS;
 }
 
 /** @param {Summary} summary */

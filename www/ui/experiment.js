@@ -1,345 +1,265 @@
-// A study on the page: its controls, its run and its results. Screens and exercises are built around it.
+// A study on the page: its controls, its run and its results, all drawn from one store. Screens and exercises are
+// built around it.
 
-import { describe } from "../lab.js";
+import { asText, readLink, writeLink } from "../engine/links.js";
 import { TrainingSlot } from "../training/slot.js";
-import { holdAddress, linkTo, readLink, record, writeLink } from "./address.js";
-import { Choices } from "./choices.js";
+import { holdAddress, linkTo } from "./address.js";
 import { ALL, Controls, isLocked, locksOf } from "./controls.js";
 import { h } from "./dom.js";
 import { handOut } from "./hand-out.js";
+import { newId } from "./kept.js";
 import { Presets } from "./presets.js";
 import { openReportButton, saveReport } from "./report-files.js";
 import { Results } from "./results.js";
 import { RunBar } from "./run-bar.js";
 import { copyButton, notice } from "./screen.js";
-import { Session, isCheap } from "./session.js";
+import { chosenAfter, isCurrent, pairsOf, valuesOf, workOf } from "./state.js";
+import { Store } from "./store.js";
 import { rich } from "./text.js";
 
-/** @import { Progress, Report, Summary } from "../engine/types.js" */
-/** @import { Route, Values } from "./address.js" */
-/** @import { Data, Listener } from "./session.js" */
-/** @import { Preset } from "./presets.js" */
+/** @import { Values } from "../engine/links.js" */
+/** @import { Report, Summary } from "../engine/types.js" */
+/** @import { Route } from "./route.js" */
+/** @import { Failure, Inputs, State, Work } from "./state.js" */
 /**
  * @typedef {object} OwnOptions
  * @property {string} study
  * @property {Route} [route] Makes the address hold this experiment.
  * @property {AbortSignal} [signal] Ends an experiment that has no route.
  * @property {Values} [settings] Where it starts, unless a link names an experiment.
- * @property {boolean | Preset[]} [presets]
+ * @property {boolean | import("./presets.js").Preset[]} [presets]
  * @property {"side" | "top"} [layout] Where the controls go, given room.
- * @property {boolean} [auto] False makes even cheap runs wait for Run.
  * @property {boolean} [live] False leaves out the training panel.
- * @property {Data} [data]
- * @property {(error: Error & { setting?: string }) => boolean} [onQuestion] True if the screen asks for that setting itself.
+ * @property {boolean} [listsTables] Starts with the list of tables open.
  * @property {string} [empty] Shown while there is no result.
  * @property {import("./results.js").ChooseFigures} [figures]
  *
- * @typedef {OwnOptions & Listener & import("./controls.js").ControlOptions} Options
+ * @typedef {object} Listener
+ * @property {(inputs: Inputs) => void} [onInputs] The first, and each change, before anything is planned.
+ * @property {(summary: Summary) => void} [onPlan]
+ * @property {(summary: Summary) => void} [onStart]
+ * @property {(report: Report) => void} [onReport]
+ * @property {(outcome: "done" | "stopped") => void} [onEnd]
+ * @property {(error: Failure) => void} [onError]
+ * @property {(error: Failure) => boolean} [onQuestion] True if the screen asks for that setting itself.
+ *
+ * @typedef {OwnOptions & Listener & import("./store.js").StoreOptions & import("./controls.js").ControlOptions} Options
  */
 
-/** @type {Promise<any> | undefined} */
-let description;
-
-/** @param {string} name @returns {Promise<{ takesData: boolean, settings: import("./inputs.js").Field[], presets: Preset[] }>} */
-async function describeStudy(name) {
-  const { studies } = await (description ??= describe());
-  return studies.find((/** @type {{ name: string }} */ study) => study.name === name);
-}
+const UNSAVED = "This browser's storage is full or blocked, so a reload would lose this run and any files.";
 
 export class Experiment {
   /** For a screen's own inputs, under the main controls. */
   panel = h("div", { class: "slot" });
-  /** @type {Summary | undefined} */
+  /** The last plan that was accepted. @type {Summary | undefined} */
   summary;
   #options;
-  #signal;
-  #choices;
-  #session;
-  #results;
-  #bar;
-  #data;
+  #store;
   #locked;
-  #built;
-  #takesData = false;
+  #gestures = 0;
+  #side = h("div", { class: "settings card" });
   /** @type {Controls | undefined} */
   #controls;
   #presets = new Presets();
+  #bar;
   #alerts = h("div", { class: "slot" });
+  #unsaved = h("div", { class: "slot" });
   #training;
-  #saveButton = h(
-    "button",
-    { disabled: true, onclick: () => this.report && saveReport(this.report) },
-    "Save report",
-  );
+  #results;
+  #copyButton = copyButton("Copy link", () => linkTo({ ...this.#pairs(), embed: undefined }));
+  #saveButton = h("button", { onclick: () => this.report && saveReport(this.report) }, "Save report");
   /** @type {ReturnType<typeof handOut> | undefined} */
   #handOut;
-  /** Whether Back should undo the change that is being planned. */
-  #isNewEntry = false;
-  #isFromLink = false;
-  #changes = 0;
+  #record;
 
   /** @param {Options} options */
   constructor(options) {
     const { study, route, layout = "side" } = (this.#options = options);
-    this.#signal = options.signal ?? route?.signal ?? new AbortController().signal;
-    this.#data = options.data;
+    const signal = options.signal ?? route?.signal ?? new AbortController().signal;
     this.#locked = [...(options.locked ?? []), ...(route ? locksOf(route) : [])];
-    this.#choices = new Choices(study);
-    this.#choices.replace(this.#startOf(route));
-    this.#session = new Session(this.#listener(), this.#signal, options.auto);
-    this.#results = new Results(this.#signal, options.figures);
-    this.#training = new TrainingSlot(this.#signal);
-    this.#bar = new RunBar(
-      () => void this.run(),
-      () => this.stop(),
-      this.#signal,
-    );
-    /** For a screen's own views, before and after the figures. */
+    this.#results = new Results(signal, options.figures, options.listsTables);
+    this.#training = new TrainingSlot(signal);
+    this.#bar = new RunBar(this, options.auto !== false, signal);
+    this.#record = route && holdAddress(route, (next) => this.#store.ask(this.#inputsOf(next)));
+    this.#store = new Store(this.#inputsOf(route), (state, before) => this.#show(state, before), signal, {
+      ...options,
+      onProgress: (progress) => {
+        if (progress.event) this.#training.update(progress.event);
+        options.onProgress?.(progress);
+      },
+    });
+    /** For a screen's own views, before and after the figures. They are dimmed with them, unless of the class `apart`. */
     this.above = this.#results.above;
     this.below = this.#results.below;
 
-    const side = h("div", { class: "settings card" });
-    const copy = copyButton("Copy link", async () => linkTo({ ...(await this.#pairs()), embed: undefined }));
     const open =
       route && openReportButton((error) => this.#alerts.replaceChildren(notice(error.message, "error")));
-    const toolbar = h(
-      "div",
-      { class: "toolbar" },
-      this.#bar.element,
-      h("div", { class: "row keeping" }, copy, this.#saveButton, open),
-    );
-    const output = h(
-      "div",
-      { class: "output" },
-      toolbar,
-      this.#alerts,
-      this.#training.element,
-      this.#results.element,
-    );
-    const body = h("div", { class: "experiment-body" }, this.#presets.element, side, output);
+    const keeping = h("div", { class: "row keeping" }, this.#copyButton, this.#saveButton, open);
+    const toolbar = h("div", { class: "toolbar" }, this.#bar.element, keeping);
+    const output = [toolbar, this.#alerts, this.#unsaved, this.#training.element, this.#results.element];
+    const parts = [this.#presets.element, this.#side, h("div", { class: "output" }, output)];
     this.element = h(
       "div",
       { class: `experiment layout-${layout}`, "data-study": study, "data-state": "planning" },
-      body,
+      h("div", { class: "experiment-body" }, parts),
     );
-    this.#built = this.#build(side).catch((error) => this.#fail(error));
-    if (route) holdAddress({ route, adopt: (next) => this.#adopt(next) });
+    this.element.addEventListener("click", ({ target }) => this.#controls?.finishTyping(target), true);
   }
 
   /** The report on show. */
   get report() {
-    return this.#results.report;
+    return this.#store.state.result?.report;
   }
 
-  /** The settings last accepted, as the text after `#`. */
+  /** Whether the report on show has just been run, was kept from earlier, or was opened from a file. */
+  get origin() {
+    return this.#store.state.result?.origin;
+  }
+
+  /** Whether the report on show is of the present settings and files. */
+  get isCurrent() {
+    return isCurrent(this.#store.state);
+  }
+
+  /** The present settings, as their controls show them. */
+  get values() {
+    return valuesOf(this.#store.state);
+  }
+
+  /** The present settings, as the text after `#`. */
   get link() {
-    return this.summary?.link ?? this.#choices.text;
+    return writeLink(pairsOf(this.#store.state.inputs));
   }
 
   /** Changes some settings, as the user would. Undefined gives one its default. @param {Values} changes */
   set(changes, isSameDrag = false) {
-    this.#choices.change(changes);
-    this.#isNewEntry ||= !isSameDrag;
-    this.#submit();
+    const gesture = isSameDrag ? this.#gestures : ++this.#gestures;
+    this.#store.ask({ chosen: chosenAfter(this.#store.state, changes), gesture });
   }
 
   /** Starts from the defaults, as a preset does. Locked settings stay. @param {Values | string} settings */
   replace(settings) {
-    const given = typeof settings === "string" ? Object.fromEntries(new URLSearchParams(settings)) : settings;
-    const locked = Object.entries(this.#choices.values).filter(([name]) => isLocked(this.#locked, name));
-    this.#choices.replace({ ...given, ...Object.fromEntries(locked) });
-    this.#isNewEntry = true;
-    this.#submit();
+    const given = typeof settings === "string" ? readLink(settings) : settings;
+    const locked = Object.entries(this.values).filter(([name, text]) => text && isLocked(this.#locked, name));
+    this.#store.ask({
+      chosen: asText({ ...given, ...Object.fromEntries(locked) }),
+      gesture: ++this.#gestures,
+    });
   }
 
-  /** @param {Data} data @param {Values} [changes] */
-  setData(data, changes = {}) {
-    this.#data = data;
-    this.#results.markOutdated();
-    this.set(changes, true);
+  /** @param {File[]} list @param {Values} [changes] */
+  setData(list, changes = {}) {
+    const files = list.length > 0 ? { id: newId(), list } : undefined;
+    const chosen = chosenAfter(this.#store.state, changes);
+    this.#store.askWithFiles({ files, chosen, gesture: ++this.#gestures });
   }
 
-  async run() {
-    await this.#built;
-    return this.#session.run();
+  /** Resolves to nothing if the run is refused, stopped or overtaken. */
+  run() {
+    return this.#store.run();
   }
 
   stop() {
-    this.#session.stop();
+    this.#store.stop();
   }
 
-  /** @param {HTMLElement} side */
-  async #build(side) {
-    const { study, route, presets = true } = this.#options;
-    const { settings, takesData, presets: own } = await describeStudy(study);
-    this.#choices.fields = settings;
-    this.#takesData = takesData;
-    const onChange = (/** @type {string} */ name, /** @type {string} */ text, isSameDrag = false) =>
-      this.set({ [name]: text || undefined }, isSameDrag);
+  /** What a link leaves out takes the study's defaults, as on the command line. @param {Route} [route] @returns {Inputs} */
+  #inputsOf(route) {
+    const { study, settings = {} } = this.#options;
+    const chosen = route?.isExperiment ? route.settings : asText(settings);
+    return { study, chosen, files: route?.files, opened: route?.opened, gesture: undefined };
+  }
+
+  /** The pairs of the experiment's link, with the keys that are for the page. */
+  #pairs() {
+    return { ...pairsOf(this.#store.state.inputs), ...this.#options.route?.page };
+  }
+
+  /** @param {State} state @param {Partial<State>} before */
+  #show(state, before) {
+    const { study, inputs, result, isUnsaved } = state;
+    const work = workOf(state);
+    if (study && !before.study) this.#build(study);
+    if (study && (inputs !== before.inputs || !before.study)) this.#showInputs(state);
+    if (state.work && state.work.summary !== before.work?.summary) this.#showPlan(state.work.summary);
+    if (result && result !== before.result) {
+      this.#results.show(result.report);
+      this.element.dataset.link = result.report.link;
+      this.#options.onReport?.(result.report);
+    }
+    this.#results.mark(!result || isCurrent(state), ["planning", "running"].includes(work.phase));
+    this.#copyButton.disabled = !study;
+    this.#saveButton.disabled = !result;
+    if (isUnsaved !== before.isUnsaved) this.#unsaved.replaceChildren(isUnsaved ? notice(UNSAVED) : "");
+    const isNewPhase = work.phase !== this.element.dataset.state;
+    this.element.dataset.state = work.phase;
+    this.#bar.show(work, isNewPhase ? this.#enter(work) : "");
+  }
+
+  /** @param {import("./studies.js").Study} study */
+  #build({ name, settings, takesData, presets: own }) {
+    const { route, presets = true } = this.#options;
+    const onChange = (/** @type {string} */ setting, /** @type {string} */ text, isSameDrag = false) =>
+      this.set({ [setting]: text || undefined }, isSameDrag);
     this.#controls = new Controls(settings, { ...this.#options, locked: this.#locked }, onChange);
-    side.append(this.#controls.main, this.panel, this.#controls.more || "");
+    this.#side.append(this.#controls.main, this.panel, this.#controls.more || "");
     const offered = this.#locked.includes(ALL) || !presets ? [] : presets === true ? own : presets;
-    this.#presets.offer(study, offered, (chosen) => this.replace(chosen));
+    this.#presets.offer(name, offered, (chosen) => this.replace(chosen));
     if (route && !takesData && this.#locked.length === 0) {
       this.#handOut = handOut(settings, () => this.#pairs());
       this.#results.element.after(this.#handOut.element);
     }
-    this.#isFromLink = Boolean(route);
-    this.#submit(route?.report);
   }
 
-  /** What a link leaves out takes the study's defaults, as on the command line. @param {Route} [route] */
-  #startOf(route) {
-    return route?.isExperiment ? route.settings : (this.#options.settings ?? {});
-  }
-
-  /** @param {Route} route */
-  #adopt(route) {
-    this.#choices.replace(this.#startOf(route));
-    this.#isNewEntry = false;
-    this.#isFromLink = true;
-    this.#submit();
-  }
-
-  /** @param {Report} [report] A saved one, to show without a run. */
-  #submit(report) {
-    if (!this.#controls || this.#signal.aborted) return;
-    this.#changes++;
-    this.#controls?.show(this.#choices.values);
-    this.#bar.reset();
-    const hasData = [this.#data ?? []].flat().length > 0;
-    if (this.#takesData && !hasData) {
-      this.#session.cancel();
-      this.#results.explain(rich(this.#options.empty ?? "Choose a file, or try the example."));
-      this.#bar.say(report ? "A saved result." : "");
-      if (report) this.#showReport(report);
-      return this.#enter(this.report ? "done" : "empty");
-    }
-    this.#enter("planning");
-    this.#results.markOutdated();
-    this.#session.request({ settings: this.#choices.text, data: this.#data, report });
-  }
-
-  /** @param {"empty" | "planning" | "ready" | "running" | "done" | "stopped" | "error"} state */
-  #enter(state) {
-    this.element.dataset.state = state;
-  }
-
-  /** @returns {Listener} */
-  #listener() {
-    const options = this.#options;
-    return {
-      onPlan: (summary) => {
-        this.#accept(summary);
-        options.onPlan?.(summary);
-      },
-      onReady: (summary) => {
-        this.#bar.ready(summary, this.#session.checkpoint);
-        this.#results.explain(
-          rich(options.empty ?? "Press **Run** to start. Results appear here as they arrive."),
-        );
-        this.#enter("ready");
-      },
-      onStart: (summary) => {
-        this.#bar.start(summary, this.#session.checkpoint);
-        this.#results.explain("Working on the first results…");
-        if (summary.neural && options.live !== false) void this.#training.start();
-        if (!this.#session.isBehind) this.#enter("running");
-        options.onStart?.(summary);
-      },
-      onProgress: (progress) => {
-        this.#advance(progress);
-        options.onProgress?.(progress);
-      },
-      onReport: (report) => this.#showReport(report),
-      onEnd: (outcome) => {
-        const { summary } = this;
-        const offersRun = options.auto === false || !summary || !isCheap(summary);
-        if (outcome === "done") this.#bar.done(offersRun, this.report?.complete !== false);
-        else this.#bar.stopped(Boolean(this.#session.checkpoint));
-        if (outcome === "stopped") this.#results.explain("Stopped before the first result.");
-        this.#enter(outcome);
-        options.onEnd?.(outcome);
-      },
-      onError: (error) => this.#fail(error),
-    };
-  }
-
-  /** @param {Summary} summary */
-  async #accept(summary) {
-    this.summary = summary;
-    this.#choices.resolve(summary.settings);
-    this.#controls?.show(this.#choices.values);
-    this.#controls?.showError();
-    this.#presets.light(summary.link);
-    this.#alerts.replaceChildren();
-    this.#training.clear();
-    if (this.#session.isBehind) return;
-    if (!this.#takesData && this.report?.link === summary.link) this.#results.markCurrent();
-    if (this.#isFromLink && !this.#takesData) void this.#choices.releaseDefaults(summary.link);
-    this.#isFromLink = false;
-    if (!this.#options.route) return;
-    const change = this.#changes;
+  /** @param {State} state */
+  #showInputs(state) {
+    this.#controls?.show(valuesOf(state));
+    this.#presets.light(this.link);
     this.#handOut?.update();
-    const link = await writeLink(await this.#pairs());
-    if (change !== this.#changes || this.#signal.aborted) return;
-    record(link, this.#isNewEntry);
-    this.#isNewEntry = false;
+    this.#training.clear();
+    this.#record?.(state.inputs);
+    this.#options.onInputs?.(state.inputs);
   }
 
-  /** The pairs of the experiment's link, with the keys that are for the page. */
-  async #pairs() {
-    return { ...(await readLink(this.link)), ...this.#options.route?.page };
+  /** @param {Summary} [summary] */
+  #showPlan(summary) {
+    if (summary) this.#options.onPlan?.((this.summary = summary));
   }
 
-  /** @param {Progress} progress */
-  #advance(progress) {
-    this.#bar.advance(progress);
-    if (progress.event) this.#training.update(progress.event);
-    if (!this.#session.isSaving && !this.#alerts.hasChildNodes()) {
-      this.#alerts.append(
-        notice("This browser's storage is full or blocked, so a reload would start this run again."),
-      );
-    }
-  }
-
-  /** @param {Report} report */
-  #showReport(report) {
-    this.#results.show(report);
-    if (this.#session.isBehind) this.#results.markOutdated();
-    this.element.dataset.link = report.link;
-    this.#saveButton.disabled = false;
-    this.#options.onReport?.(report);
-  }
-
-  #awaitAnswer() {
+  /** @param {Work} work In a new phase. @returns {string} What the run bar says of a refusal. */
+  #enter({ phase, summary, error }) {
+    const { empty, live, onStart, onEnd } = this.#options;
+    // An error stays until its successor is known, or it would flicker in a drag.
+    if (phase === "planning") return "";
     this.#controls?.showError();
     this.#alerts.replaceChildren();
-    this.#bar.say("Waiting for your answer.");
-    this.#enter("error");
+    this.#training.end(phase === "done");
+    if (error) return this.#fail(error);
+    const explanations = {
+      empty: empty ?? "Choose a file.",
+      ready: empty ?? "Press **Run** to start. Results appear here as they arrive.",
+      running: "Working on the first results…",
+      stopped: "Stopped before the first result.",
+    };
+    if (phase !== "done" && phase !== "error") this.#results.explain(rich(explanations[phase]));
+    if (phase === "running" && summary) {
+      if (summary.neural && live !== false) this.#training.start();
+      onStart?.(summary);
+    }
+    if (phase === "done" || phase === "stopped") onEnd?.(phase);
+    return "";
   }
 
-  /** @param {Error & { kind?: string, setting?: string }} error */
+  /** @param {Failure} error */
   #fail(error) {
-    if (this.#options.onQuestion?.(error)) return this.#awaitAnswer();
+    const { settings = {}, onQuestion, onError } = this.#options;
+    if (onQuestion?.(error)) return "Waiting for your answer.";
     const isBesideControl = this.#controls?.showError(error);
-    this.#alerts.replaceChildren(...(isBesideControl ? [] : [notice(error.message, "error")]));
-    this.#presets.light(undefined);
-    const isRefused = error.kind === "refused";
-    this.#bar.say(
-      isRefused ? `Not run${isBesideControl ? `: check ${error.setting}` : ""}.` : "The run failed.",
-      isRefused ? undefined : "Run again",
-    );
-    const reset = h(
-      "button",
-      { onclick: () => this.replace(this.#options.settings ?? {}) },
-      "Use the default settings",
-    );
-    this.#results.explain(
-      h("p", null, "There is no result to show."),
-      isRefused && !this.#takesData && reset,
-    );
-    this.#enter("error");
-    this.#options.onError?.(error);
+    if (!isBesideControl) this.#alerts.append(notice(error.message, "error"));
+    const reset = h("button", { onclick: () => this.replace(settings) }, "Use the default settings");
+    const offersReset = error.kind === "refused" && !this.#store.state.study?.takesData;
+    this.#results.explain(h("p", null, "There is no result to show."), offersReset && reset);
+    onError?.(error);
+    return `Not run${isBesideControl ? `: check ${error.setting}` : ""}.`;
   }
 }

@@ -1,7 +1,7 @@
 // Writes an experiment's link for a class: with some settings locked, or for a frame on a course page.
 
 import { linkTo } from "./address.js";
-import { coalesced, h, uniqueId } from "./dom.js";
+import { h, uniqueId } from "./dom.js";
 import { copyButton } from "./screen.js";
 import { rich } from "./text.js";
 
@@ -14,7 +14,7 @@ function copyField(label, action) {
 
 /**
  * @param {import("./inputs.js").Field[]} fields
- * @param {() => Promise<Record<string, string>>} pairs Those of the experiment's link.
+ * @param {() => Record<string, string>} pairs Those of the experiment's link.
  */
 export function handOut(fields, pairs) {
   const locks = fields.map(({ name }) => h("input", { type: "checkbox", value: name }));
@@ -33,15 +33,15 @@ export function handOut(fields, pairs) {
     link.element,
     frame.element,
   );
-  const update = coalesced(element, async () => {
+  const update = () => {
+    if (!element.open) return;
     const locked = locks.filter((input) => input.checked).map((input) => input.value);
-    const values = { ...(await pairs()), lock: locked.join(",") || undefined };
-    link.box.value = await linkTo(values);
-    const src = await linkTo({ ...values, embed: 1 });
+    const values = { ...pairs(), lock: locked.join(",") || undefined };
+    link.box.value = linkTo(values);
+    const src = linkTo({ ...values, embed: 1 });
     const attributes = { src, title: document.title, width: "100%", height: 800, allow: "clipboard-write" };
     frame.box.value = h("iframe", attributes).outerHTML;
-  });
-  const updateIfOpen = () => void (element.open && update());
-  element.ontoggle = element.onchange = updateIfOpen;
-  return { element, update: updateIfOpen };
+  };
+  element.ontoggle = element.onchange = update;
+  return { element, update };
 }

@@ -15,14 +15,16 @@ import { rich } from "./text.js";
  * @property {boolean} list
  * @property {string | null} default Null where it depends on other settings.
  *
- * @typedef {{ min: number, max: number, step: number }} Span What a slider covers.
+ * @typedef {{ min: number, max: number, step: number | ((values: Record<string, string>) => number) }} Span What a slider covers.
  * @typedef {(text: string, isSameDrag?: boolean) => void} OnChange
- * @typedef {{ parts: import("./dom.js").Child[], show(text: string): void }} Input
+ * @typedef {{ parts: import("./dom.js").Child[], show(text: string): void, slide?(text: string, all: Record<string, string>): void }} Input
  */
 
 const MOST_SLIDERS = 4;
 /** Choices with more letters than this in all do not fit side by side. */
 const SEGMENT_LETTERS = 26;
+/** As in “0,1”. A box writes the list of 0 and 1 with a space. */
+const DECIMAL_COMMA = /(?<=^-?0|[\s;]-?0),(?=\d+($|[\s;]|,\s))/g;
 
 /** @param {Field} field */
 function labelOf({ name, label }) {
@@ -74,7 +76,12 @@ function sliders(field, span, onChange) {
   let values = [];
   let isDragging = false;
   const add = (/** @type {number} */ index) => {
-    const input = h("input", { type: "range", ...span, onchange: () => (isDragging = false) });
+    const input = h("input", {
+      type: "range",
+      min: span.min,
+      max: span.max,
+      onchange: () => (isDragging = false),
+    });
     input.oninput = () => {
       // A list holds each value once, so one slider passes over another.
       if (values.includes(input.valueAsNumber)) return;
@@ -83,13 +90,14 @@ function sliders(field, span, onChange) {
     };
     inputs.push(element.appendChild(input));
   };
-  const show = (/** @type {string} */ text) => {
+  const show = (/** @type {string} */ text, /** @type {Record<string, string>} */ all) => {
     const numbers = text.split(",").map(Number);
     if (!numbers.every(Number.isFinite)) return;
     values = numbers.length <= MOST_SLIDERS ? numbers : [];
     inputs.splice(values.length).forEach((input) => input.remove());
     while (inputs.length < values.length) add(inputs.length);
     inputs.forEach((input, index) => {
+      input.step = String(typeof span.step === "number" ? span.step : span.step(all));
       input.value = String(values[index]);
       input.ariaLabel = `${field.label}, slider${values.length > 1 ? ` ${index + 1}` : ""}`;
     });
@@ -107,16 +115,20 @@ function textBox(field, span, onChange) {
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",
-    onchange: () => onChange(box.value.trim()),
+    onchange: () =>
+      onChange((field.kind === "real" ? box.value.replace(DECIMAL_COMMA, ".") : box.value).trim()),
   });
   const rail = span && sliders(field, span, onChange);
   const show = (/** @type {string} */ text) => {
     box.value = field.list ? text.replaceAll(/, */g, ", ") : text;
     box.classList.toggle("long", field.kind === "text" || box.value.length > 20);
     box.style.setProperty("--letters", String(box.value.length));
-    rail?.show(text);
   };
-  return { parts: [h("label", { for: box.id }, labelOf(field)), box, rail?.element], show };
+  return {
+    parts: [h("label", { for: box.id }, labelOf(field)), box, rail?.element],
+    show,
+    slide: rail?.show,
+  };
 }
 
 /** @param {Field} field @param {Span | undefined} span @param {OnChange} onChange */

@@ -1,36 +1,71 @@
-// Long runs, finished or not, kept so that Back, Stop or a reload does not lose them.
+// Long runs, finished or not, kept so that Back, Stop, another tab or a reload loses none.
 
-import { load, remove, save } from "./storage.js";
+import { fullLink, readLink } from "../engine/links.js";
+import { discard, discardAll, keepJson, recall } from "./kept.js";
+import { keys, onChangeElsewhere, read } from "./storage.js";
 
 /** @import { Checkpoint, Report, Summary } from "../engine/types.js" */
-/** @typedef {{ checkpoint?: Checkpoint, isRunning?: boolean, report?: Report }} Kept */
+/** @typedef {{ share: number, checkpoint?: Checkpoint, report?: Report, isRunning?: boolean }} Unfinished */
 
-const FORMAT = 1;
-const MOST_IN_MEMORY = 4;
+const [FINISHED, UNFINISHED] = ["run/1/", "unfinished/1/"];
 
-/** @type {Map<string, Kept>} */
-const recent = new Map();
+/** Whether a link of an earlier release, which had fewer settings, names this experiment. @param {string} earlier @param {string} link */
+const isSame = (earlier, link) => fullLink(readLink(earlier, true)) === link;
 
-/** Storage holds each study's last run. @param {Summary} summary */
-const keyOf = (summary) => `run:${summary.settings.study}`;
+/** One experiment's runs. An unfinished one never takes the place of a finished one. */
+export class KeptRuns {
+  #summary;
+  #ofFiles;
+  #unfinishedKey;
 
-/** @param {Summary} summary @returns {Kept} */
-export function kept(summary) {
-  const inMemory = recent.get(summary.link);
-  if (inMemory) return { ...inMemory, isRunning: false };
-  const stored = load(keyOf(summary));
-  const isSame =
-    stored?.format === FORMAT && stored.engine === summary.engine && stored.link === summary.link;
-  return isSame ? stored : {};
+  /** @param {Summary} summary @param {string} filesId Empty for a study that reads none. */
+  constructor(summary, filesId) {
+    this.#summary = summary;
+    this.#ofFiles = `${FINISHED}${filesId}/`;
+    this.identity = `${filesId}/${summary.link}`;
+    this.#unfinishedKey = `${UNFINISHED}${this.identity}/${summary.engine}`;
+  }
+
+  /** Of any release. @returns {Promise<Report | undefined>} */
+  async finished() {
+    const { link, settings } = this.#summary;
+    const own = await recall(FINISHED + this.identity);
+    if (own) return own;
+    const earlier = (await keys(this.#ofFiles)).find((key) => isSame(key.slice(this.#ofFiles.length), link));
+    if (earlier) return recall(earlier);
+    // The first release kept one run for each study.
+    const { report } = (await read(`run:${settings.study}`)) ?? {};
+    return report && isSame(report.link, link) ? report : undefined;
+  }
+
+  /** Of this build alone, since another may divide the work differently. @returns {Promise<Unfinished | undefined>} */
+  unfinished() {
+    return recall(this.#unfinishedKey);
+  }
+
+  /** @param {(report: Report) => void} listener @param {AbortSignal} signal */
+  onFinishedElsewhere(listener, signal) {
+    const hear = async () => {
+      const report = await this.finished();
+      if (report) listener(report);
+    };
+    onChangeElsewhere(FINISHED + this.identity, hear, signal);
+  }
+
+  /** @param {Report} report */
+  async keepFinished(report) {
+    const isSaved = await keepJson(FINISHED + this.identity, report);
+    void discard(this.#unfinishedKey);
+    return isSaved;
+  }
+
+  /** @param {Unfinished} run */
+  keepUnfinished(run) {
+    return keepJson(this.#unfinishedKey, run);
+  }
 }
 
-/** @param {Summary} summary @param {Kept} run @returns Whether it will outlast a reload. */
-export function keep(summary, run) {
-  const { engine, link } = summary;
-  recent.delete(link);
-  recent.set(link, run);
-  if (recent.size > MOST_IN_MEMORY) recent.delete([...recent.keys()][0]);
-  const isSaved = save(keyOf(summary), { format: FORMAT, engine, link, ...run });
-  if (!isSaved) remove(keyOf(summary));
-  return isSaved;
+/** @param {string} filesId */
+export function discardRunsOn(filesId) {
+  return Promise.all([FINISHED, UNFINISHED].map((kind) => discardAll(kind + filesId)));
 }

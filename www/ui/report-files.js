@@ -13,7 +13,7 @@ export function saveReport(report) {
 /** @param {File} file */
 export async function openReport(file) {
   const { data } = await makeJob("", file);
-  showReport(await callEngine("openReport", data));
+  await showReport(await callEngine("openReport", data));
 }
 
 /** @param {(error: Error) => void} onError */

@@ -18,10 +18,11 @@ export class Results {
   above = h("div", { class: "slot" });
   below = h("div", { class: "slot" });
   /** @type {Report | undefined} */
-  report;
+  #report;
   #notes = h("ul", { class: "notes", "aria-label": "Notes on this result" });
   #placeholder = h("div", { class: "placeholder" });
-  #label = h("p", { class: "outdated-label" }, "This result is for the earlier settings.");
+  #problem = h("div", { class: "slot" });
+  #label = h("p", { class: "outdated-label" }, "This result is for the earlier settings or files.");
   #tables = h("details", { class: "explainer", hidden: true, ontoggle: () => this.#listTables() });
   #tablesBody = h("div", { class: "stack" });
   #grid;
@@ -29,37 +30,38 @@ export class Results {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #dimming;
 
-  /** @param {AbortSignal} signal @param {ChooseFigures} choose */
-  constructor(signal, choose = (all) => all) {
+  /** @param {AbortSignal} signal @param {ChooseFigures} choose @param {boolean} listsTables */
+  constructor(signal, choose = (all) => all, listsTables = false) {
+    this.#tables.open = listsTables;
     this.#grid = new FigureGrid(signal);
     this.#tables.append(h("summary", null, "All tables"), this.#tablesBody);
-    const parts = [this.above, this.#grid.element, this.#notes, this.below, this.#tables];
+    const parts = [this.above, this.#problem, this.#grid.element, this.#notes, this.below, this.#tables];
     this.element = h("div", { class: "results" }, this.#label, this.#placeholder, parts);
     this.#redraw = coalesced(this.element, async () => {
-      const { report } = this;
+      const report = this.#report;
+      if (!report) return;
       try {
-        const chosen = report ? await choose(await figures(report), report) : [];
+        const chosen = await choose(await figures(report), report);
         if (!signal.aborted) await this.#grid.show(chosen);
-        this.#placeholder.hidden = Boolean(this.report);
+        this.#problem.replaceChildren();
         this.element.dispatchEvent(new Event("drawn", { bubbles: true }));
       } catch (/** @type {any} */ error) {
         await this.#grid.show([]);
-        this.#placeholder.replaceChildren(
-          notice(`The figures could not be drawn. ${error.message}`, "error"),
-        );
-        this.#placeholder.hidden = false;
+        this.#problem.replaceChildren(notice(`The figures could not be drawn. ${error.message}`, "error"));
       }
+      this.#placeholder.hidden = true;
     });
   }
 
   /** @param {Report} report */
   show(report) {
-    this.report = report;
+    this.#report = report;
     this.#notes.replaceChildren(...report.notes.map((note) => h("li", null, rich(note))));
     this.#tables.hidden = false;
     if (report.complete) this.#listTables();
     else this.#tablesBody.replaceChildren();
-    this.markCurrent();
+    // A result that is a moment behind a drag gets its own grace.
+    this.mark(true);
     void this.#redraw();
   }
 
@@ -68,18 +70,17 @@ export class Results {
     this.#placeholder.replaceChildren(h("div", null, content));
   }
 
-  markCurrent() {
+  /** @param {boolean} isCurrent @param {boolean} isComing Whether another result is on its way. */
+  mark(isCurrent, isComing = false) {
+    const dim = () => this.element.classList.toggle("outdated", !isCurrent);
+    if (!isCurrent && isComing) return void (this.#dimming ??= setTimeout(dim, GRACE_MS));
     clearTimeout(this.#dimming);
     this.#dimming = undefined;
-    this.element.classList.remove("outdated");
-  }
-
-  markOutdated() {
-    if (this.report) this.#dimming ??= setTimeout(() => this.element.classList.add("outdated"), GRACE_MS);
+    dim();
   }
 
   #listTables() {
-    if (!this.#tables.open || !this.report) return this.#tablesBody.replaceChildren();
+    if (!this.#tables.open || !this.#report) return this.#tablesBody.replaceChildren();
     const entry = (/** @type {[string, import("../engine/types.js").Row[]]} */ [name, rows]) => {
       const save = h(
         "button",
@@ -94,6 +95,6 @@ export class Results {
       view.addEventListener("toggle", () => view.append(dataTable(rows, { caption: name })), { once: true });
       return h("div", { class: "table-entry" }, view, save);
     };
-    this.#tablesBody.replaceChildren(...Object.entries(this.report.tables).map(entry));
+    this.#tablesBody.replaceChildren(...Object.entries(this.#report.tables).map(entry));
   }
 }

@@ -1,6 +1,6 @@
 // Parts that most screens have.
 
-import { asText } from "./address.js";
+import { hrefOf } from "./address.js";
 import { h } from "./dom.js";
 import { rich } from "./text.js";
 
@@ -19,7 +19,7 @@ export function heading(question, lead) {
 /** Links to the studies of one screen. @param {import("./address.js").Route} route @param {Record<string, string>} labels */
 export function studyTabs(route, labels) {
   const tab = (/** @type {[string, string]} */ [study, label]) => {
-    const href = `#${new URLSearchParams(asText({ study, embed: route.page.embed }))}`;
+    const href = hrefOf({ study, embed: route.page.embed });
     return h("a", { href, "aria-current": study === route.study ? "page" : null }, rich(label));
   };
   return h("nav", { class: "tabs", "aria-label": "Studies" }, Object.entries(labels).map(tab));
@@ -48,7 +48,9 @@ export function glossary(meanings) {
 export function copyButton(label, text) {
   const button = h("button", { "aria-live": "polite" }, label);
   button.onclick = async () => {
-    const content = await text();
+    // Safari lets the clipboard be written only before the click's handler waits for anything.
+    const given = text();
+    const content = typeof given === "string" ? given : await given;
     try {
       await navigator.clipboard.writeText(content);
       button.textContent = "Copied";

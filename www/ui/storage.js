@@ -9,7 +9,7 @@ const PREFIX = "entlab:";
 
 /** What storage refused. Undefined marks a removal. @type {Map<string, unknown>} */
 const unsaved = new Map();
-const otherTabs = new BroadcastChannel("entlab:storage");
+const otherTabs = unlessBlocked(() => new BroadcastChannel("entlab:storage"));
 const attempts = new EventTarget();
 /** @type {Promise<IDBDatabase> | undefined} */
 let connection;
@@ -47,10 +47,10 @@ async function transact(mode, ask) {
   });
 }
 
-/** @template T @param {(storage: Storage) => T} use @returns {T | undefined} */
-function inLocalStorage(use) {
+/** @template T @param {() => T} use @returns {T | undefined} */
+export function unlessBlocked(use) {
   try {
-    return use(localStorage);
+    return use();
   } catch {
     return undefined;
   }
@@ -59,7 +59,7 @@ function inLocalStorage(use) {
 /** @param {string} key @param {unknown} stored In IndexedDB. @returns {any} */
 function latest(key, stored) {
   if (unsaved.has(key)) return unsaved.get(key);
-  return stored ?? inLocalStorage((storage) => JSON.parse(storage.getItem(PREFIX + key) ?? ""));
+  return stored ?? unlessBlocked(() => JSON.parse(localStorage.getItem(PREFIX + key) ?? ""));
 }
 
 /** @param {string} key @returns {Promise<any>} Undefined if nothing is kept. */
@@ -70,7 +70,9 @@ export async function read(key) {
 /** @param {string} prefix @returns {Promise<string[]>} */
 export async function keys(prefix) {
   const stored = await transact("readonly", (store) => store.getAllKeys()).catch(() => []);
-  const earlier = (inLocalStorage(Object.keys) ?? []).filter((key) => key.startsWith(PREFIX));
+  const earlier = (unlessBlocked(() => Object.keys(localStorage)) ?? []).filter((key) =>
+    key.startsWith(PREFIX),
+  );
   const all = [...stored.map(String), ...earlier.map((key) => key.slice(PREFIX.length)), ...unsaved.keys()];
   const isRemoved = (/** @type {string} */ key) => unsaved.has(key) && unsaved.get(key) === undefined;
   return [...new Set(all)].filter((key) => key.startsWith(prefix) && !isRemoved(key));
@@ -101,8 +103,8 @@ export async function update(key, change) {
       return request;
     });
     unsaved.delete(key);
-    inLocalStorage((storage) => storage.removeItem(PREFIX + key));
-    otherTabs.postMessage(key);
+    unlessBlocked(() => localStorage.removeItem(PREFIX + key));
+    otherTabs?.postMessage(key);
   } catch {
     unsaved.set(key, change(latest(key, stored)));
   }
@@ -117,7 +119,7 @@ export function write(key, value) {
 
 /** @param {string} prefix @param {(key: string) => void} listener @param {AbortSignal} signal */
 export function onChangeElsewhere(prefix, listener, signal) {
-  otherTabs.addEventListener("message", ({ data }) => data.startsWith(prefix) && listener(data), { signal });
+  otherTabs?.addEventListener("message", ({ data }) => data.startsWith(prefix) && listener(data), { signal });
 }
 
 /** Asks the browser not to clear the storage by itself. Firefox asks the user, so wait until there is work to keep. */

@@ -1,9 +1,11 @@
 // Light or dark: the system's choice, until the user makes one.
 
-import { load, save } from "./storage.js";
+import { unlessBlocked } from "./storage.js";
 
 const { dataset } = document.documentElement;
 const changes = new EventTarget();
+/** In localStorage, which boot.js can read before the first paint. */
+const KEY = "entlab:theme";
 
 /** @param {boolean} dark */
 function setDark(dark) {
@@ -27,7 +29,8 @@ export function connectThemeButton(button) {
   onTheme(showState);
   button.onclick = () => {
     setDark(!isDark());
-    save("theme", dataset.theme);
+    unlessBlocked(() => localStorage.setItem(KEY, JSON.stringify(dataset.theme)));
   };
-  matchMedia("(prefers-color-scheme: dark)").onchange = ({ matches }) => load("theme") ?? setDark(matches);
+  matchMedia("(prefers-color-scheme: dark)").onchange = ({ matches }) =>
+    unlessBlocked(() => localStorage.getItem(KEY)) ?? setDark(matches);
 }

@@ -4,7 +4,7 @@ import { storedExample } from "../../files/examples.js";
 import { h } from "../../ui/dom.js";
 import { explainer } from "../../ui/screen.js";
 import { formatEstimate, formatNumber, rich } from "../../ui/text.js";
-import { lastNetworkFile } from "../observables/kept.js";
+import { lastNetwork } from "../observables/kept.js";
 import { stats } from "../../ui/stats.js";
 
 /** @import { Report, Row } from "../../engine/types.js" */
@@ -53,7 +53,7 @@ function matrixTable(entries, caption) {
     h("thead", null, head),
     h("tbody", null, basis.map(row)),
   );
-  return h("div", { class: "matrix", tabindex: 0, role: "group", "aria-label": caption }, table);
+  return h("div", { class: "state-matrix", tabindex: 0, role: "group", "aria-label": caption }, table);
 }
 
 /** @param {Row | undefined} opinion */
@@ -96,14 +96,15 @@ function verdictCard({ tables: { state, matrix, network, counts } }) {
     : "The state as understood";
   return h(
     "section",
-    { class: "verdict card columns", "aria-label": "Verdict" },
+    { class: "state-verdict card columns", "aria-label": "Verdict" },
     words,
     matrixTable(matrix, caption),
   );
 }
 
-/** @returns {import("../data.js").View} */
-export function makeView() {
+/** @returns {Promise<import("../data.js").View>} */
+export async function makeView() {
+  const network = await lastNetwork();
   const above = h("div", { class: "slot" });
   return {
     heading: [
@@ -122,10 +123,10 @@ export function makeView() {
     },
     experiment: {
       hidden: ["seed"],
+      // The engine takes the last network among the files, so one that the user gives prevails.
+      alsoRead: network ? [network.file] : [],
       onReport: (report) => above.replaceChildren(report.tables.state ? verdictCard(report) : ""),
     },
-    // The engine takes the last network among the files, so one that the user gives prevails.
-    complete: (files) => [lastNetworkFile() ?? [], files].flat(),
     above,
     footer: [
       explainer(

@@ -36,11 +36,13 @@ function scoreStats({ model, paper }) {
   ];
 }
 
-/** @param {(network: Network) => void} [onNetwork] Hears of each trained network that comes on show. */
+/** @param {(network: Network, fileName?: string) => void} [onNetwork] Hears of each trained network that comes on show. */
 export function observablesCard(onNetwork) {
   /** @type {Network | undefined} */
   let network;
   let origin = "";
+  /** Whether the network on show came from a file, and so cannot be had from a report. */
+  let wasOpened = false;
   let turns = 0;
   /** The last report's networks. @type {Row[]} */
   let models = [];
@@ -67,7 +69,7 @@ export function observablesCard(onNetwork) {
   );
   const element = h(
     "section",
-    { class: "card stack learned", "aria-label": "The network's observables", hidden: true },
+    { class: "card stack learned apart", "aria-label": "The network's observables", hidden: true },
     h("header", null, title, choice, tools),
     problem,
     stats,
@@ -88,7 +90,7 @@ export function observablesCard(onNetwork) {
     if (!shown) return;
     title.textContent = `${live ? "Training" : "The observables of"} ${shown.name}`;
     tools.hidden = Boolean(live);
-    choice.hidden = Boolean(live) || models.length < 2;
+    choice.hidden = Boolean(live) || models.length < (choice.selectedIndex < 0 ? 1 : 2);
     stats.replaceChildren(
       stat("Expectation values", String(shown.products.length)),
       stat("Measurement settings", String(shown.settings)),
@@ -112,17 +114,17 @@ export function observablesCard(onNetwork) {
     draw();
   }
 
-  /** Of calls that overlap, the last wins. @param {string | Promise<string>} json @param {string} from */
-  async function adopt(json, from) {
+  /** Of calls that overlap, the last wins. @param {string | Promise<string>} json @param {string} from @param {string} [fileName] */
+  async function adopt(json, from, fileName) {
     const turn = ++turns;
     /** @type {Network} */
     const read = await callEngine("inspectModel", [await json], { bundle: "neural" });
     if (turn !== turns) return;
-    [network, origin] = [read, from];
+    [network, origin, wasOpened] = [read, from, fileName !== undefined];
     choice.selectedIndex = models.findIndex((model) => model.weights === read.model.weights);
     problem.replaceChildren();
     draw();
-    onNetwork?.(read);
+    onNetwork?.(read, fileName);
   }
 
   /** @param {number} index */
@@ -150,18 +152,24 @@ export function observablesCard(onNetwork) {
       void drawSoon();
     },
 
-    /** Shows the network that was on show if the report has it, or else the most accurate. @param {Report} report */
-    async showReport(report) {
+    /**
+     * Shows the network that was on show if the report has it, or else the most accurate.
+     * @param {Report} report
+     * @param {boolean} isNew An earlier report does not take the place of a network that was opened from a file.
+     */
+    async showReport(report, isNew = true) {
       live = undefined;
       models = report.tables.models ?? [];
       choice.replaceChildren(...models.map((model) => h("option", null, model.network)));
       if (models.length === 0) return draw();
       const same = models.findIndex((model) => model.weights === network?.model.weights);
+      choice.selectedIndex = same;
+      if (wasOpened && !isNew) return draw();
       const best = Math.max(...models.map((model) => model.accuracy));
       await choose(same >= 0 ? same : models.findIndex((model) => model.accuracy === best));
     },
 
-    /** Rejects, and changes nothing, if the file holds no network. @param {File} file @param {string} from */
-    open: (file, from) => adopt(file.text(), from),
+    /** Rejects, and changes nothing, if the file holds no network. @param {File} file @param {string} from @param {boolean} isOwn Whether a run made it. */
+    open: (file, from, isOwn = false) => adopt(file.text(), from, isOwn ? undefined : file.name),
   };
 }
