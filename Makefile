@@ -9,7 +9,7 @@ PORT ?= 8220
 WASM := --target wasm32-unknown-unknown
 
 .NOTPARALLEL:
-.PHONY: run build core neural native dist test lint test-native test-python test-wasm test-browser test-firefox \
+.PHONY: run build core neural native dist test lint test-native test-python test-wasm test-browser test-webdriver \
 	bench format setup-rust setup-checks
 
 run: dist
@@ -27,7 +27,7 @@ native: setup-rust
 dist: core neural
 	scripts/make-dist
 
-test: lint test-native test-python test-wasm test-browser test-firefox
+test: lint test-native test-python test-wasm test-browser test-webdriver
 
 lint: setup-rust setup-checks
 	cargo fmt --check
@@ -58,8 +58,8 @@ test-wasm: setup-checks
 test-browser: build setup-checks
 	playwright test
 
-test-firefox: core neural setup-checks
-	pytest -q tests/firefox
+test-webdriver: core neural setup-checks
+	pytest -q tests/webdriver
 
 bench: build setup-checks
 	node benches/index.js $(ONLY)

@@ -1,8 +1,10 @@
-"""Firefox, and the built site on a sub-path of a host that a test can turn off."""
+"""Firefox and WebKit, and the built site on a sub-path of a host that a test can turn off."""
 
 import os
+import shutil
 import subprocess
 import threading
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -36,30 +38,47 @@ class Host(ThreadingHTTPServer):
         self.server_close()
 
 
+@pytest.fixture(scope="session", params=["firefox", "webkit"])
+def browser(request):
+    return request.param
+
+
 @pytest.fixture(scope="session")
-def host(tmp_path_factory):
-    root = tmp_path_factory.mktemp("host")
+def host(browser, tmp_path_factory):
+    root = tmp_path_factory.mktemp(browser)
     subprocess.run([ROOT / "scripts/make-dist", root / "course/lab"], check=True)
     server = Host(("127.0.0.1", 0), partial(Uncached, directory=root))
+    server.course_page = root / "course.html"
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield server
     server.turn_off()
 
 
-@pytest.fixture(scope="session")
-def downloads(tmp_path_factory):
-    return tmp_path_factory.mktemp("downloads")
-
-
-@pytest.fixture(scope="session")
-def firefox(downloads):
+def firefox():
     tools = Path(os.environ["ENTLAB_TOOLS"]) / "firefox/bin"
     options = webdriver.FirefoxOptions()
     options.binary_location = str(tools / "FirefoxApp/firefox")
     options.add_argument("--headless")
-    options.set_preference("browser.download.folderList", 2)
-    options.set_preference("browser.download.dir", str(downloads))
-    with webdriver.Firefox(options, webdriver.FirefoxService(str(tools / "geckodriver"))) as driver:
+    return webdriver.Firefox(options, webdriver.FirefoxService(str(tools / "geckodriver")))
+
+
+@contextmanager
+def webkit():
+    """It has no headless mode, so it gets a screen of its own."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x1000x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
+        try:
+            environment = {**os.environ, "DISPLAY": f":{screen.stdout.readline().strip()}"}
+            service = webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"), env=environment)
+            with webdriver.WebKitGTK(service=service) as driver:
+                yield driver
+        finally:
+            screen.terminate()
+
+
+@pytest.fixture(scope="session")
+def driver(browser):
+    with {"firefox": firefox, "webkit": webkit}[browser]() as driver:
         driver.set_window_size(1440, 1000)
         driver.set_script_timeout(150)
         yield driver

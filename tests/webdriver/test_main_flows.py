@@ -1,4 +1,4 @@
-"""The main flows in Firefox. The tests share one browser, and the last one turns the host off."""
+"""The main flows in Firefox and WebKit. Each browser's tests share it, and the last one turns its host off."""
 
 import pytest
 from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
@@ -7,6 +7,21 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 BUSY = '[aria-busy="true"], .experiment:is([data-state="planning"], [data-state="running"])'
+
+CATCH_DOWNLOAD = """
+    const createObjectURL = URL.createObjectURL;
+    const blobs = new Map();
+    URL.createObjectURL = (blob) => [...blobs.set(createObjectURL(blob), blob).keys()].at(-1);
+    window.download = new Promise((resolve) => {
+      HTMLAnchorElement.prototype.click = async function () {
+        resolve([this.download, [...new Uint8Array(await blobs.get(this.href).arrayBuffer())]]);
+      };
+    });"""
+DROP = """
+    const [zone, name, text] = arguments;
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    zone.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));"""
 
 
 class Page:
@@ -40,6 +55,16 @@ class Page:
         self.driver.get(f"{self.address}#{link}")
         self.settle()
 
+    def download(self, label):
+        """The name and bytes of the file that a button saves. WebKit's driver has no folder for downloads."""
+        self.driver.execute_script(CATCH_DOWNLOAD)
+        self.click(label)
+        name, content = self.driver.execute_script("return window.download")
+        return name, bytes(content)
+
+    def drop(self, name, text):
+        self.driver.execute_script(DROP, self.find(".drop-zone"), name, text)
+
     def run(self, settings):
         script = (
             """return import(new URL("www/lab.js", location.href)).then((lab) => lab.run(arguments[0]))"""
@@ -48,8 +73,8 @@ class Page:
 
 
 @pytest.fixture
-def page(firefox, host):
-    return Page(firefox, host.address)
+def page(driver, host):
+    return Page(driver, host.address)
 
 
 def test_the_home_screen_draws_and_follows_a_slider(page):
@@ -84,15 +109,61 @@ def test_exact_and_learned_entropies_meet_the_closed_form(page):
     assert row["learned"] == row["exact"]
 
 
-def test_a_figure_downloads_as_png(page, downloads):
+def test_a_figure_downloads_as_png(page):
     page.open("study=entropy&L=8&T=4&circuits=100")
-    page.click("PNG")
-    file = downloads / "entropy.png"
-    page.until(lambda: file.exists() and file.read_bytes().endswith(b"IEND\xaeB`\x82"))
-    assert file.stat().st_size > 10_000
+    name, content = page.download("PNG")
+    assert (name, content[-8:]) == ("entropy.png", b"IEND\xaeB`\x82")
+    assert len(content) > 10_000
 
 
-def test_a_lecturers_link_is_worked_kept_and_handed_in(page, downloads):
+def test_dropped_and_chosen_files_are_judged_and_outlast_a_reload(page, tmp_path):
+    page.open("study=state")
+    page.drop("bell.txt", "1/2 0 0 1/2\n0 0 0 0\n0 0 0 0\n1/2 0 0 1/2")
+    page.find('.results:not(.outdated) [data-verdict="entangled"]')
+    page.until(lambda: page.driver.execute_script("return history.state.files"))
+    page.driver.refresh()
+    page.wait_for_text(".file-list", "bell.txt")
+    page.find('.results:not(.outdated) [data-verdict="entangled"]')
+
+    file = tmp_path / "mixed.txt"
+    file.write_text("1/4 0 0 0\n0 1/4 0 0\n0 0 1/4 0\n0 0 0 1/4")
+    page.find('.intake [type="file"]').send_keys(str(file))
+    page.find('.results:not(.outdated) [data-verdict="separable"]')
+
+
+def test_back_and_a_typed_setting_move_the_link_and_the_result(page):
+    page.open("study=entropy&L=8&T=4&circuits=100")
+    box = page.find('[name="T"]')
+    box.send_keys(Keys.END, "0", Keys.ENTER)
+    page.until(lambda: "&T=40&" in page.driver.current_url)
+    page.find('.experiment[data-link*="&T=40&"]')
+    page.driver.back()
+    page.find('.experiment[data-link*="&T=4&"]')
+    assert box.get_property("value") == "4"
+
+
+def test_a_stopped_run_is_kept_in_a_frame_on_another_site(page, host):
+    link = f"{host.address}#study=entropy&L=8&T=4&decoder=none&circuits=1000000000&embed=1"
+    host.course_page.write_text(f'<iframe src="{link}" width="100%" height="800"></iframe>')
+
+    def visit():
+        page.driver.get("about:blank")
+        page.driver.get(f"http://localhost:{host.server_port}/{host.course_page.name}")
+        page.driver.switch_to.frame(page.find("iframe"))
+
+    visit()
+    page.click("Run")
+    page.wait_for_text(".run-bar", "% done")
+    page.find(".picture svg")
+    page.click("Stop")
+    page.wait_for_text(".run-bar", "Stopped at")
+    page.settle()
+    visit()
+    page.wait_for_text(".run-bar", "Stopped at")
+    page.find(".results:not(.outdated) .picture svg")
+
+
+def test_a_lecturers_link_is_worked_kept_and_handed_in(page):
     page.open("screen=exercises&view=lecturer")
     Select(page.find(".lecturer select")).select_by_visible_text("My own")
     link = page.find(".lecturer input[readonly]")
@@ -115,10 +186,9 @@ def test_a_lecturers_link_is_worked_kept_and_handed_in(page, downloads):
     page.open(link)
     page.wait_for_text(".finish", "Exercise complete")
     page.settle()
-    page.click("Download my work")
-    file = downloads / "My-exercise-Student-Alpha.html"
-    page.until(lambda: file.exists() and b"</html>" in file.read_bytes())
-    assert all(text in file.read_text() for text in ["Outcomes stay known.", "data:image/svg+xml"])
+    name, content = page.download("Download my work")
+    assert name == "My-exercise-Student-Alpha.html"
+    assert all(text in content.decode() for text in ["Outcomes stay known.", "data:image/svg+xml"])
 
 
 def test_a_network_trains_offline(page, host):
