@@ -205,6 +205,7 @@ export class Experiment {
     this.#side.append(this.#controls.main, this.panel, this.#controls.more || "");
     const offered = this.#locked.includes(ALL) || !presets ? [] : presets === true ? own : presets;
     this.#presets.offer(name, offered, (chosen) => this.replace(chosen));
+    if (takesData) this.#results.label.textContent = "This result is for the earlier files or settings.";
     if (route && !takesData && this.#locked.length === 0) {
       this.#handOut = handOut(settings, () => this.#pairs());
       this.#results.element.after(this.#handOut.element);

@@ -22,7 +22,8 @@ export class Results {
   #notes = h("ul", { class: "notes", "aria-label": "Notes on this result" });
   #placeholder = h("div", { class: "placeholder" });
   #problem = h("div", { class: "slot" });
-  #label = h("p", { class: "outdated-label" }, "This result is for the earlier settings or files.");
+  /** Shown over a dimmed result. */
+  label = h("p", { class: "outdated-label" }, "This result is for the earlier settings.");
   #tables = h("details", { class: "explainer", hidden: true, ontoggle: () => this.#listTables() });
   #tablesBody = h("div", { class: "stack" });
   #grid;
@@ -36,7 +37,7 @@ export class Results {
     this.#grid = new FigureGrid(signal);
     this.#tables.append(h("summary", null, "All tables"), this.#tablesBody);
     const parts = [this.above, this.#problem, this.#grid.element, this.#notes, this.below, this.#tables];
-    this.element = h("div", { class: "results" }, this.#label, this.#placeholder, parts);
+    this.element = h("div", { class: "results" }, this.label, this.#placeholder, parts);
     this.#redraw = coalesced(this.element, async () => {
       const report = this.#report;
       if (!report) return;
