@@ -15,6 +15,11 @@ import {
 import { pretendCostly, runToTheEnd } from "./long-runs.js";
 
 const test = base.extend({
+  // Playwright turns off the storage that browsers give a frame of another site. The last such flag prevails.
+  launchOptions: [
+    ({ launchOptions }, use) => use({ ...launchOptions, args: ["--disable-features=Translate"] }),
+    { scope: "worker" },
+  ],
   /** Loads the course page afresh with a link in its frame, and returns the frame. */
   embed: async ({ page, baseURL }, use) => {
     let html = "";
