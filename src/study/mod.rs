@@ -126,6 +126,12 @@ fn parse(text: &str) -> Result<(&'static Definition, Settings)> {
     Ok((definition, Settings::new(definition.name, pairs)))
 }
 
+/// Every setting of an experiment, with its defaults filled in, and without planning it.
+pub fn spell_out(text: &str) -> Result<link::Pairs> {
+    let (definition, mut settings) = parse(text)?;
+    definition.read(&mut settings).map(|_| settings.pairs())
+}
+
 /// The figures of a fresh or a saved report.
 pub fn figures(report: &Report) -> Result<Vec<Figure>> {
     let (definition, mut settings) = parse(&report.link)?;

@@ -31,6 +31,5 @@ pub fn write_link(pairs: &str) -> Result<String> {
 /// An experiment's pairs with every default filled in, or null if a setting is refused.
 #[wasm_bindgen(js_name = spellOut)]
 pub fn spell_out(pairs: &str) -> Result<String> {
-    let parsed = study::parse(&link::write(&read_pairs(pairs)?));
-    Ok(to_json(&parsed.ok().map(|(_, settings)| settings.pairs())))
+    Ok(to_json(&study::spell_out(&link::write(&read_pairs(pairs)?)).ok()))
 }

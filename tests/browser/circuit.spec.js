@@ -119,3 +119,22 @@ test("measurements still to come are dots, and only key ones are ringed", async 
   await expect(page.locator(".circuit-diagram .unmeasured")).toHaveCSS("stroke", "none");
   await expect(page.locator(".circuit-diagram .key")).not.toHaveCSS("stroke", "none");
 });
+
+test("a line has open ends and any width, and no gate joins its ends", async ({ page }) => {
+  const bricks = async () => {
+    await settled(page);
+    const outlines = await page
+      .locator(".circuit-diagram path.gate")
+      .evaluateAll((paths) => paths.map((path) => path.getAttribute("d")));
+    return outlines.join("").split("M").length - 1;
+  };
+  await open(page, "study=circuit&L=6&T=4&p=0.2");
+  // The gate that closes the ring, in every other step, is drawn as two halves.
+  expect(await bricks()).toBe(3 + 4 + 3 + 4);
+  await setControl(page, "layout", "line");
+  expect(await bricks()).toBe(3 + 2 + 3 + 2);
+  await page.getByRole("slider", { name: "Qubits" }).press("ArrowRight");
+  expect((await address(page)).L).toBe("7");
+  expect(await bricks()).toBe(4 * 3);
+  await expect(page.locator(".circuit-diagram")).toHaveAccessibleName(/7 qubits on a line/);
+});

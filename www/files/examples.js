@@ -1,5 +1,6 @@
 // Files to try the lab on.
 
+import { readLink, writeLink } from "../engine/links.js";
 import { callEngine } from "../engine/pool.js";
 
 /** A file from examples/, whose first line says how it was made. @param {string} name */
@@ -11,7 +12,7 @@ export async function storedExample(name) {
 
 /** Fresh shots from the simulator, a file for each circuit. @param {string} settings Of the circuit study. */
 export async function simulatedShots(settings) {
-  const link = `study=circuit&${settings}`;
+  const link = writeLink({ study: "circuit", ...readLink(settings) });
   /** @type {string[]} */
   const names = await callEngine("studyFileNames", [link]);
   const shots = async (/** @type {string} */ name) =>

@@ -18,7 +18,7 @@ export function mount(root, route) {
     study: "circuit",
     route,
     settings: { seed: OPENING_SEED },
-    main: ["p", "L", "T", "gates"],
+    main: ["p", "L", "T", "gates", "layout"],
     onReport: card.show,
   });
   experiment.above.append(card.element);

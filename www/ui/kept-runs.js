@@ -23,7 +23,7 @@ export class KeptRuns {
     this.#summary = summary;
     this.#ofFiles = `${FINISHED}${filesId}/`;
     this.identity = `${filesId}/${summary.link}`;
-    this.#unfinishedKey = `${UNFINISHED}${this.identity}/${summary.engine}`;
+    this.#unfinishedKey = `${UNFINISHED}${this.identity}/${summary.build}`;
   }
 
   /** Of any release. @returns {Promise<Report | undefined>} */
