@@ -10,6 +10,7 @@ use super::{
 use plotters::prelude::*;
 
 pub(super) const TICK_SCALE: f64 = 0.92;
+const SOURCE_SCALE: f64 = 0.7;
 
 pub struct Format<'a> {
     /// In pixels.
@@ -118,7 +119,18 @@ pub fn draw(figure: &Figure, format: &Format) -> Drawing {
         mark.at = (f64::from(at.0) / PIXEL, f64::from(at.1) / PIXEL);
         (frame[0]..=frame[2]).contains(&at.0) && (frame[1]..=frame[3]).contains(&at.1)
     });
-    let height = ((bottom + (2.25 + 1.3 * x_label.len() as f64) * em + margin) / PIXEL).ceil();
+    let mut foot = bottom + (2.25 + 1.3 * x_label.len() as f64) * em;
+    if format.has_title {
+        document.layer(EVERYWHERE, "", &mut |layer| {
+            // A long list may break after any comma.
+            for line in text::wrap(&figure.source.replace(',', ", "), (width / em - 2.0) / SOURCE_SCALE) {
+                layer.text(&line, &layer.font(SOURCE_SCALE, theme.muted), (width / 2.0, foot + 0.9 * em))?;
+                foot += em;
+            }
+            Ok(())
+        });
+    }
+    let height = ((foot + margin) / PIXEL).ceil();
     Drawing { svg: document.finish(width, height * PIXEL), height, marks }
 }
 

@@ -10,6 +10,8 @@ pub struct Figure {
     pub title: String,
     /// What to look for, and what was assumed.
     pub caption: String,
+    /// The settings that made it. Only a file shows them.
+    pub source: String,
     pub x: Scale,
     pub y: Scale,
     pub series: Vec<Series>,

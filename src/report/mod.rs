@@ -40,6 +40,14 @@ pub struct Report {
 }
 
 impl Report {
+    /// What a figure or a table must say of itself once it is saved apart from its report.
+    pub fn source(&self) -> String {
+        let settings =
+            self.link.split('&').filter(|pair| !pair.starts_with("len=") && !pair.starts_with("v="));
+        let state = if self.complete { "Made" } else { "Unfinished run, made" };
+        format!("{state} by entlab with {}", settings.collect::<Vec<_>>().join("; "))
+    }
+
     pub fn push<T: Table>(&mut self, row: T) {
         self.push_to(T::NAME, row.to_row());
     }

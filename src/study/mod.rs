@@ -135,7 +135,9 @@ pub fn spell_out(text: &str) -> Result<link::Pairs> {
 /// The figures of a fresh or a saved report.
 pub fn figures(report: &Report) -> Result<Vec<Figure>> {
     let (definition, mut settings) = parse(&report.link)?;
-    definition.read(&mut settings)?.figures(report)
+    let mut figures = definition.read(&mut settings)?.figures(report)?;
+    figures.iter_mut().for_each(|figure| figure.source = report.source());
+    Ok(figures)
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

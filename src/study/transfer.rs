@@ -220,7 +220,7 @@ impl Study for Transfer {
                 .map(curve)
                 .collect(),
             guides: vec![Guide { label: "2T".into(), vertical: true, at: 2.0 * self.depth as f64 }],
-            heatmap: None,
+            ..Figure::default()
         }])
     }
 }

@@ -3,6 +3,7 @@
 use super::{from_json, to_json};
 use crate::{
     error::Result,
+    report::Report,
     settings::link::{self, Pairs},
     study,
 };
@@ -32,4 +33,9 @@ pub fn write_link(pairs: &str) -> Result<String> {
 #[wasm_bindgen(js_name = spellOut)]
 pub fn spell_out(pairs: &str) -> Result<String> {
     Ok(to_json(&study::spell_out(&link::write(&read_pairs(pairs)?)).ok()))
+}
+
+#[wasm_bindgen(js_name = reportSource)]
+pub fn report_source(report: &str) -> Result<String> {
+    Ok(to_json(&from_json::<Report>(report, "a report")?.source()))
 }

@@ -90,7 +90,9 @@ test("a circuit too large for the diagram is seen through a window that moves", 
 
 test("the circuit downloads as a picture and for Stim", async ({ page }) => {
   await open(page, PURIFYING);
-  expect(String(await downloadFrom(button(page, "Download SVG")))).toContain("purified at step");
+  expect(String(await downloadFrom(button(page, "Download SVG")))).toMatch(
+    /purified at step.*Made by entlab.*seed=441/s,
+  );
   expect((await downloadFrom(button(page, "Download PNG"))).toString("latin1", 1, 4)).toBe("PNG");
   await button(page, "Table").click();
   await button(page, "Stim and QASM").click();

@@ -53,6 +53,12 @@ test("a costly run waits for Run, shows partial results, and stops", async ({ pa
   await expect(page.locator(".picture > svg")).toHaveCount(2);
   await page.getByRole("button", { name: "Stop" }).click();
   await expect(page.locator(".run-bar")).toContainText("Stopped at 0%");
+  await settled(page);
+  await page.getByText("All tables").click();
+  for (const name of ["Download SVG", "Download CSV", "Download entropy.csv"]) {
+    const saved = String(await downloadFrom(page.getByRole("button", { name }).first()));
+    expect(saved, name).toMatch(/Unfinished run, +made by entlab with study=entropy;.*circuits=100000000;/s);
+  }
   await expect(page.locator(".picture > svg")).toHaveCount(2);
 });
 
@@ -76,7 +82,7 @@ test("a figure gives its values on hover, as a table and as files", async ({ pag
 
   const file = (format) => downloadFrom(card.getByRole("button", { name: `Download ${format}` }));
   expect(String(await file("CSV"))).toContain(String(exact));
-  expect(String(await file("SVG"))).toContain("Entropy of the reference qubit");
+  expect(String(await file("SVG"))).toMatch(/Entropy of the reference qubit.*Made by entlab.*circuits=300;/s);
   const png = await file("PNG");
   expect([png.toString("latin1", 1, 4), png.readUInt32BE(16)]).toEqual(["PNG", 2160]);
 });

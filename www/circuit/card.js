@@ -1,5 +1,6 @@
 // The circuit view as a figure: with a choice of circuit, its data as tables, and downloads.
 
+import { sourceOf } from "../engine/links.js";
 import { callEngine } from "../engine/pool.js";
 import { download, h } from "../ui/dom.js";
 import { asPng } from "../ui/figure.js";
@@ -36,7 +37,8 @@ export function circuitCard(options) {
   const tables = h("div", { class: "columns" });
   const files = h("div", { class: "row" });
   const filesButton = disclosure("Stim and QASM", files, listFiles);
-  const picture = () => standaloneSvg(view.diagram);
+  const picture = () =>
+    standaloneSvg(view.diagram, shown ? `Circuit ${Number(choice.value) + 1}. ${sourceOf(shown)}` : "");
   /** @param {string} format @param {() => string | Promise<Blob>} content */
   const saveButton = (format, content) => {
     const onclick = async () => download(`circuit.${format.toLowerCase()}`, await content());

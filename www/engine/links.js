@@ -48,3 +48,8 @@ export async function settingsText(settings) {
   await compiled("core");
   return writeLink(/** @type {Values} */ (settings));
 }
+
+/** A sentence for a file that is saved from a report: its settings, and whether it had finished. @param {import("./types.js").Report} report @returns {string} */
+export function sourceOf(report) {
+  return callLocal("reportSource", JSON.stringify({ ...report, tables: {} }));
+}

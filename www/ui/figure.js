@@ -21,16 +21,21 @@ export async function asPng(source) {
   return canvas.convertToBlob();
 }
 
-/** @param {import("../engine/types.js").Row[]} rows @returns {Promise<string>} */
-export function asCsv(rows) {
-  return callEngine("tableCsv", [JSON.stringify(rows)]);
+/**
+ * @param {import("../engine/types.js").Row[]} rows
+ * @param {string} [source] Goes in the first row of a last column, where a comment line would trip most readers up.
+ * @returns {Promise<string>}
+ */
+export function asCsv(rows, source) {
+  const named = rows.map((row, at) => (at === 0 && source ? { ...row, source } : row));
+  return callEngine("tableCsv", [JSON.stringify(named)]);
 }
 
 /** @type {Record<string, (figure: string) => Promise<string | Blob>>} */
 const FORMATS = {
   SVG: (figure) => callEngine("figureSvg", [figure]),
   PNG: (figure) => callEngine("figureSvg", [figure]).then(asPng),
-  CSV: (figure) => callEngine("figureTable", [figure]).then(asCsv),
+  CSV: async (figure) => asCsv(await callEngine("figureTable", [figure]), JSON.parse(figure).source),
 };
 
 /** Nearly square when narrow, and never so tall that the sliders leave the window. @param {number} width */

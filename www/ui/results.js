@@ -1,5 +1,6 @@
 // What a report looks like: its figures and notes, and the ways to take it away.
 
+import { sourceOf } from "../engine/links.js";
 import { figures } from "../lab.js";
 import { coalesced, download, h } from "./dom.js";
 import { FigureGrid, asCsv } from "./figure.js";
@@ -82,10 +83,11 @@ export class Results {
 
   #listTables() {
     if (!this.#tables.open || !this.#report) return this.#tablesBody.replaceChildren();
+    const source = sourceOf(this.#report);
     const entry = (/** @type {[string, import("../engine/types.js").Row[]]} */ [name, rows]) => {
       const save = h(
         "button",
-        { onclick: async () => download(`${name}.csv`, await asCsv(rows)) },
+        { onclick: async () => download(`${name}.csv`, await asCsv(rows, source)) },
         `Download ${name}.csv`,
       );
       const view = h(

@@ -62,7 +62,7 @@ impl Tables {
             y: Scale::linear(&self.fit.quantity),
             series,
             guides: Vec::from_iter(self.fit.p_c.estimate.map(guide)),
-            heatmap: None,
+            ..Figure::default()
         }
     }
 

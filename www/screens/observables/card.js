@@ -1,5 +1,6 @@
 // A network's observables: live while it trains, and afterwards with its score and its downloads.
 
+import { sourceOf } from "../../engine/links.js";
 import { callEngine } from "../../engine/pool.js";
 import { coalesced, download, h, useStyles } from "../../ui/dom.js";
 import { asCsv } from "../../ui/figure.js";
@@ -46,6 +47,7 @@ export function observablesCard(onNetwork) {
   let turns = 0;
   /** The last report's networks. @type {Row[]} */
   let models = [];
+  let modelsSource = "";
   /** News of the network in training. @type {Observables & { unit: number } | undefined} */
   let live;
 
@@ -58,7 +60,8 @@ export function observablesCard(onNetwork) {
   const problem = h("div", { class: "slot" });
   const caption = h("p", { class: "caption" });
   const tableButton = h("button", { class: "quiet", "aria-expanded": false, onclick: toggleTable }, "Table");
-  const saveTable = async () => download("kernels.csv", await asCsv(network?.kernels ?? []));
+  const source = () => `The network ${network?.name}. ${choice.selectedIndex < 0 ? origin : modelsSource}`;
+  const saveTable = async () => download("kernels.csv", await asCsv(network?.kernels ?? [], source()));
   const saveNetwork = () => download("network.json", JSON.stringify(network?.model, null, 1));
   const tools = h(
     "div",
@@ -159,7 +162,7 @@ export function observablesCard(onNetwork) {
      */
     async showReport(report, isNew = true) {
       live = undefined;
-      models = report.tables.models ?? [];
+      [models, modelsSource] = [report.tables.models ?? [], sourceOf(report)];
       choice.replaceChildren(...models.map((model) => h("option", null, model.network)));
       if (models.length === 0) return draw();
       const same = models.findIndex((model) => model.weights === network?.model.weights);
