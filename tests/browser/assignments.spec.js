@@ -1,35 +1,8 @@
-// Assignment links, lecturers' own exercises, and a student's kept work.
+// Assignment links, lecturers' own exercises, and the answer key.
 
-import { readFileSync } from "node:fs";
 import { downloadFrom, expect, open, settled, test } from "./helpers.js";
-import { answer, finished, giveName, numberIn, part, predict, press, rowsOf } from "./student.js";
-
-const LECTURER = "screen=exercises&view=lecturer";
-const TEMPLATE = readFileSync("www/exercises/template.txt", "utf8");
-
-const fileOf = (text) => ({ name: "mine.txt", mimeType: "text/plain", buffer: Buffer.from(text) });
-
-/** The text after # in the link that the lecturer's tools have made, once it holds `expected`. */
-async function madeLink(page, expected) {
-  const link = page.getByLabel("Link", { exact: true });
-  await expect(link).toHaveValue(new RegExp(expected));
-  return (await link.inputValue()).split("#")[1];
-}
-
-/** Makes the key, and returns its rows by column. */
-async function answerKey(page, list) {
-  await page.getByLabel("Class list").fill(list);
-  await press(page, "Make the answer key");
-  const table = page.getByRole("group", { name: "Answer key" });
-  await table.waitFor();
-  const columns = await table.locator("th").allTextContents();
-  return (await rowsOf(table)).map((row) => Object.fromEntries(columns.map((name, at) => [name, row[at]])));
-}
-
-async function openFile(page, text) {
-  await open(page, "screen=exercises");
-  await page.getByLabel("Open an exercise file").setInputFiles(fileOf(text));
-}
+import { LECTURER, TEMPLATE, answerKey, fileOf, madeLink, openFile } from "./lecturer.js";
+import { answer, finished, giveName, numberIn, part, predict, press, saved } from "./student.js";
 
 test("a name gives a student circuits of their own, and the class list gives their answers", async ({
   page,
@@ -91,7 +64,6 @@ test("a lecturer's exercise travels inside a link, and its text stays text", asy
   const link = await madeLink(page, "exercise=own");
   expect(await page.getByLabel("For a course page").inputValue()).not.toContain('onerror="');
 
-  await page.evaluate(() => localStorage.clear());
   await open(page, link);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(`Übung ${markup}`);
   await giveName(page, markup);
@@ -131,7 +103,9 @@ test("a mistake in a file or a link is named", async ({ page }) => {
 
   const links = {
     "exercise=nonesuch": "There is no exercise “nonesuch”",
-    "v=2&exercise=werner": "newer version",
+    "v=3&exercise=werner": "newer version",
+    "exercise=purification&lock=l,tt": "lock names “l” and “tt”",
+    "screen=exercises&view=lecturr": "view must be lecturer",
   };
   for (const [link, message] of Object.entries(links)) {
     await open(page, link);
@@ -139,75 +113,78 @@ test("a mistake in a file or a link is named", async ({ page }) => {
   }
 });
 
-test("work outlasts a reload, and can be downloaded, printed and deleted", async ({ page, browser }) => {
-  await open(page, "exercise=purification");
-  await predict(page);
-  const [stuck, solved] = [part(page, "Question 1"), part(page, "Question 4")];
-  await answer(solved, "soon", "The answer is a number");
-  await answer(solved, "38.5", "add the % sign");
-  await finished(part(page, "Run 2"));
-  await answer(solved, "0.9", "The result above is for other settings");
-  await press(solved, "Hint");
-  await answer(solved, "0,385", "Right.");
-  for (const wrong of [20, 21, 22]) await answer(stuck, wrong, "Not yet");
-  await press(stuck, "Show the answer");
-  await expect(stuck).toContainText(/The answer is \d/);
-  await page.getByLabel("Your explanation").fill("The sign is random.");
-
-  await open(page, "screen=exercises");
-  await expect(page.locator(".catalogue li").first()).toContainText("4 of 7 tasks done");
-  await page.getByRole("link", { name: "Measurement and purification" }).click();
-  await expect(solved).toContainText(/Right\..*Hint\./);
-  await expect(page.getByLabel("Your explanation")).toHaveValue("The sign is random.");
-  await settled(page);
-
-  const sheet = await browser.newPage();
-  await sheet.setContent(String(await downloadFrom(page.getByRole("button", { name: "Download my work" }))));
-  await expect(sheet.locator("article")).toContainText(
-    /Answer shown by the lab.*0,385Right. Tries: 2. Hints: 1.*The sign is random/s,
-  );
-  const widths = await sheet
-    .locator("img")
-    .evaluateAll((images) => images.map((image) => image.naturalWidth > 0));
-  expect(widths).toEqual([true, true]);
-  await expect(sheet.getByRole("link", { name: /study=entropy.*p=0.3/ })).toBeVisible();
-  await sheet.close();
-
-  await page.evaluate(() => (window.print = () => (window.hasPrinted = true)));
-  await press(page, "Print");
-  await page.waitForFunction(() => window.hasPrinted);
-  await page.emulateMedia({ media: "print" });
-  await expect(page.locator(".hand-in")).toContainText("The sign is random.", { useInnerText: true });
-  await expect(page.locator("main")).toBeHidden();
-  await page.emulateMedia({ media: "screen" });
-
-  page.once("dialog", (dialog) => dialog.accept());
-  await press(page, "Start over");
-  await page.reload();
-  await expect(page.locator(".finish")).toContainText("0 of 7 tasks done");
+test("a misspelt table or figure, or an answer that is no choice, is found as it is typed and marks nobody", async ({
+  page,
+}) => {
+  const top = "format: 1\ntitle: Mistakes\n[run]\nsettings: study=entropy&circuits=10&p=0.1\n";
+  const mistakes = {
+    "figures: entrpy": "Line 3 of the exercise: “figures:” names “entrpy”",
+    "[question]\nanswer: count in entrpy": "Line 5 of the exercise: The result has no table “entrpy”",
+    "[question]\nchoice: 1\nchoice: 2\nanswer: count in entropy": "the answer “24” is not one of the choices",
+  };
+  await open(page, LECTURER);
+  await page.getByRole("combobox").selectOption("own");
+  await page.getByText("Edit its text").click();
+  for (const [rest, message] of Object.entries({ ...mistakes, "figures: plug-in": "No mistake was found" })) {
+    await page.getByLabel("The exercise's text").fill(top + rest);
+    await expect(page.getByText(message)).toBeVisible();
+  }
+  for (const [rest, message] of Object.entries(mistakes)) {
+    await openFile(page, top + rest);
+    if (rest.startsWith("[question]")) await answer(part(page, "Question"), 1, message);
+    else await expect(page.getByRole("alert")).toContainText(message);
+  }
 });
 
-test("with storage blocked, an exercise can be done by keyboard and downloaded", async ({ page }) => {
-  await page.addInitScript(() => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException("Full", "QuotaExceededError");
-    };
-  });
-  await openFile(page, TEMPLATE);
-  await page.getByRole("radio").first().focus();
-  for (const key of ["Space", "Tab", "Enter"]) await page.keyboard.press(key);
-  await settled(page);
-  const box = page.getByLabel("Your answer");
-  const isFocused = async () => {
-    await page.keyboard.press("Tab");
-    return box.evaluate((input) => input === document.activeElement);
+test("a name for which an exercise fails is named, and the key goes on", async ({ page }) => {
+  const source =
+    "format: 1\ntitle: Luck\n[run]\nsettings: study=circuit&L=8&T=3&p=0.25\n" +
+    "[question]\nanswer: purification_time in circuit\n[question]\nanswer: count in steps";
+  await open(page, LECTURER);
+  await page.getByLabel("Open an exercise file").setInputFiles(fileOf(source));
+  await madeLink(page, "exercise=own");
+  const names = Array.from({ length: 12 }, (_, index) => `Student ${index + 1}`);
+  const key = await answerKey(page, names.join("\n"));
+  expect(key.map((row) => [row.name, row["Question 2"]])).toEqual(names.map((name) => [name, "3"]));
+  const failed = key.filter((row) => row["Question 1"] === "–");
+  expect([failed.length > 0, failed.length < names.length]).toEqual([true, true]);
+  for (const row of failed) expect(row.problem).toContain("Line 5 of the exercise: the answer has no value");
+  await expect(
+    page.getByText(`fails for ${failed.length} of 12: ${failed.map(({ name }) => name).join("; ")}.`),
+  ).toBeVisible();
+});
+
+test("the lecturer's tools keep the assignment, and read a link or an iframe back", async ({
+  page,
+  browser,
+}) => {
+  await open(page, LECTURER);
+  await page
+    .getByLabel("Open an exercise file")
+    .setInputFiles(fileOf(TEMPLATE.replace("My exercise", "Week 3")));
+  await page.getByLabel("Course", { exact: true }).fill("PHY 301");
+  await page.getByLabel("Class list").fill("Name;Vorname;Gruppe\nŁódź;Student;1");
+  await page.getByLabel("Lock the settings").check();
+  const link = await madeLink(page, "lock=others.*exercise=own");
+  const frame = await page.getByLabel("For a course page").inputValue();
+  await saved(page);
+  await open(page, LECTURER);
+  expect(await madeLink(page, "lock")).toBe(link);
+  const [row] = await answerKey(page);
+  await expect(page.getByText("Names are from the columns: Vorname, Name. Not used: Gruppe.")).toBeVisible();
+
+  const elsewhere = await (await browser.newContext()).newPage();
+  await open(elsewhere, LECTURER);
+  const paste = async (text) => {
+    await elsewhere.getByLabel("Or paste an assignment's link").fill(text);
+    await elsewhere.keyboard.press("Enter");
   };
-  await expect.poll(isFocused, { intervals: [0] }).toBe(true);
-  await page.keyboard.type("0.385\n");
-  await expect(page.locator(".finish")).toContainText(/2 of 3 tasks done.*storage is full or blocked/s, {
-    useInnerText: true,
-  });
-  expect(String(await downloadFrom(page.getByRole("button", { name: "Download my work" })))).toContain(
-    ">0.385<",
-  );
+  await paste(frame);
+  expect(await madeLink(elsewhere, "exercise=own")).toBe(link);
+  expect(await answerKey(elsewhere, "Student Lodz")).toEqual([{ ...row, name: "Student Lodz" }]);
+  await paste("https://example.org/lab/#exercise=light-cone&lock=L,T");
+  await madeLink(elsewhere, "v=2&lock=L,T&exercise=light-cone");
+  await paste(link.slice(0, -20));
+  await expect(elsewhere.getByText("cut short")).toBeVisible();
+  await elsewhere.context().close();
 });

@@ -1,6 +1,6 @@
 // What a student does on a worksheet.
 
-import { expect } from "./helpers.js";
+import { downloadFrom, expect } from "./helpers.js";
 
 /** @param label Such as “Question 2”. */
 export function part(page, label) {
@@ -36,6 +36,28 @@ export async function finished(run) {
   if ((await experiment.getAttribute("data-state")) === "ready") await press(run, "Run");
   await expect(experiment).toHaveAttribute("data-state", "done", { timeout: 150_000 });
   await expect(run.locator('[aria-busy="true"]')).toHaveCount(0);
+}
+
+/** Waits for what the page has written, which a read comes after. A person is never quick enough to need this. */
+export function saved(page) {
+  return page.evaluate(async () => void (await (await import("/www/ui/storage.js")).read("")));
+}
+
+export const downloadWork = (page) => downloadFrom(page.getByRole("button", { name: "Download my work" }));
+
+/** The hand-in, on a page of its own. */
+export async function handedIn(page) {
+  const sheet = await page.context().browser().newPage();
+  await sheet.setContent(String(await downloadWork(page)));
+  return sheet;
+}
+
+/** The descriptions of the pictures in a part of a hand-in, each of which must have loaded. */
+export function picturesIn(sheet, label) {
+  const section = sheet.locator("section", { has: sheet.getByRole("heading", { name: label, exact: true }) });
+  return section
+    .locator("img")
+    .evaluateAll((images) => images.map((image) => image.naturalWidth > 0 && image.alt));
 }
 
 /** The cells of each row, with the minus sign as JavaScript writes it. */

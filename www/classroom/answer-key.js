@@ -1,49 +1,64 @@
 // The answers to an exercise for each student of a class.
 
-import { signText } from "../circuit/model.js";
-import { measurementName } from "./game.js";
+import { ruleOf } from "./decoding.js";
 import { margin } from "./marking.js";
 import { seedOf } from "./names.js";
 import { Solver } from "./solver.js";
-import { labelsOf } from "./worksheet.js";
 
-/** @import { Report, Row } from "../engine/types.js" */
-/** @import { Exercise } from "./format.js" */
+/** @import { Row } from "../engine/types.js" */
+/** @import { Exercise, Part } from "./format.js" */
+/** @import { Student } from "./names.js" */
+/** @import { Engine } from "./solver.js" */
+
+/** The columns of one part. Until they are found they are empty. @param {Part} part @returns {Row} */
+function blankColumns({ kind, label }) {
+  if (kind === "question") return { [label]: null, [`${label} within`]: null };
+  return kind === "run" ? { [`${label} seed`]: null } : kind === "decode" ? { [label]: null } : {};
+}
+
+/** @param {Part} part @param {Solver} solver @returns {Promise<Row>} */
+export async function columnsOf(part, solver) {
+  const { kind, label } = part;
+  if (kind === "run") return { [`${label} seed`]: (await solver.settings(part)).seed };
+  if (kind === "decode") return { [label]: ruleOf(await solver.circuit(part)) };
+  if (kind !== "question") return {};
+  const { value } = await solver.answer(part);
+  const within = typeof value === "number" ? margin(value, part.within) : 0;
+  return { [label]: value, [`${label} within`]: within > 0 ? Number(within.toPrecision(2)) : null };
+}
+
+/** @param {Part} part @param {Solver} solver */
+export async function tryFigures(part, solver) {
+  if (part.figures) await solver.checkFigures(part, await solver.report(await solver.settings(part)));
+}
 
 /**
- * One row for each name. An empty name stands for a link that asks for none.
+ * One row for each student. What fails for one is left empty, with the cause under `problem`, and the key goes on.
  * @param {Exercise} exercise
- * @param {string[]} names
- * @param {string} course
+ * @param {Student[]} students An empty name stands for a link that asks for none.
+ * @param {Engine} engine
  * @param {AbortSignal} signal
- * @returns {AsyncGenerator<Row>}
+ * @returns {AsyncGenerator<{ row: Row, solverOf: (part: Part) => Solver }>}
  */
-export async function* answerKey(exercise, names, course, signal) {
-  /** Runs with `seed: shared` are done once for the class. @type {Map<string, Report>} */
-  const shared = new Map();
-  for (const name of names) {
-    signal.throwIfAborted();
-    const [everyone, own] = [
-      new Solver(undefined, signal, shared),
-      new Solver(name ? seedOf(name, course) : undefined, signal),
-    ];
+export async function* answerKey(exercise, students, engine, signal) {
+  /** Runs with `seed: shared` are done once for the class. */
+  const everyone = new Solver(engine, undefined, signal);
+  for (const student of students) {
+    const own = new Solver(engine, seedOf(student), signal);
+    const solverOf = (/** @type {Part} */ part) => (own.isPersonal(part.run ?? part) ? own : everyone);
     /** @type {Row} */
-    const row = { name: name || "everyone" };
-    for (const [part, label] of labelsOf(exercise)) {
-      const solver = own.isPersonal(part.run ?? part) ? own : everyone;
-      if (part.kind === "run") {
-        row[`${label} seed`] = (await solver.settings(part)).seed;
-      } else if (part.kind === "decode") {
-        const { circuit, purification } = await solver.circuit(part);
-        const factors = circuit.keys.map((at) => measurementName(circuit, at));
-        row[label] = `R = ${[signText(purification.constant), ...factors].join(" × ")}`;
-      } else if (part.kind === "question") {
-        const { value } = await solver.answer(part);
-        row[label] = value;
-        const within = typeof value === "number" ? margin(value, part.within) : 0;
-        row[`${label} within`] = within > 0 ? Number(within.toPrecision(2)) : null;
+    const row = { name: student.name || "everyone" };
+    const problems = new Set();
+    for (const part of exercise.parts) {
+      Object.assign(row, blankColumns(part));
+      try {
+        Object.assign(row, await columnsOf(part, solverOf(part)));
+        if (student === students[0]) await tryFigures(part, solverOf(part));
+      } catch (error) {
+        problems.add(/** @type {Error} */ (error).message);
       }
+      signal.throwIfAborted();
     }
-    yield row;
+    yield { row: { ...row, problem: [...problems].join(" ") || null }, solverOf };
   }
 }

@@ -1,84 +1,140 @@
-// The live experiment inside an exercise.
+// The live experiment inside an exercise. What it shows is kept with the student's work.
 
 import { circuitCard } from "../circuit/card.js";
-import { plan } from "../lab.js";
 import { collapseByHand } from "../screens/critical/by-hand.js";
 import { observablesCard } from "../screens/observables/card.js";
+import { asText } from "../ui/address.js";
+import { isLocked } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Experiment } from "../ui/experiment.js";
-import { settingsText } from "./solver.js";
+import { notice } from "../ui/screen.js";
+import { OTHERS } from "./assignment.js";
+import { engine, respelt } from "./engine.js";
+import { messageOf } from "./pieces.js";
 
-/** @import { Report } from "../engine/types.js" */
+/** @import { Report, Row, Summary } from "../engine/types.js" */
 /** @import { Figure } from "../ui/figure.js" */
 /** @import { Part } from "./format.js" */
-/** @import { Desk } from "./worksheet.js" */
+/** @import { Sitting } from "./sitting.js" */
 
-/** @typedef {{ link?: string, figures: Figure[], circuit?: () => string }} Exhibit What an experiment has on show. */
-
-/** In `lock=`, every setting that the exercise does not ask the student to change. */
-export const OTHERS = "others";
+/** A quicker result is made again when it is needed. */
 const WORTH_KEEPING_SECONDS = 1;
+/** Of a run that trains many networks, the last few have their curves kept. */
+const MOST_CURVES = 4;
+
+/** @param {Summary} summary */
+export const isSlow = ({ neural, seconds }) => neural || seconds > WORTH_KEEPING_SECONDS;
+
+/** Which view a [run] has besides its figures. @param {Part} run @param {string} study */
+export function viewOf({ figures }, study) {
+  if (study === "circuit") return "circuit";
+  if (study === "critical" && figures?.includes("by-hand")) return "by-hand";
+  return study === "observables" && (figures?.includes("kernels") ?? true) ? "kernels" : undefined;
+}
+
+/** @param {Part} run @param {Figure[]} all @param {string} study */
+export function figuresOf(run, all, study) {
+  const named = all.filter(({ id }) => run.figures?.includes(id) ?? true);
+  // Other settings may have none of the named figures.
+  return named.length > 0 || viewOf(run, study) ? named : all;
+}
 
 /**
- * What a study shows besides its figures.
+ * @param {Part} run
  * @param {string} study
- * @param {Part} part
- * @param {AbortSignal} signal
- * @returns {{ element: HTMLElement, show(report: Report): unknown, picture?(): string } | undefined}
+ * @param {Sitting} sitting
+ * @returns {{ element: HTMLElement, show(report: Report): unknown } | undefined}
  */
-function cardFor(study, part, signal) {
-  if (study === "circuit") return circuitCard({ signal, hideKey: part.key === "hidden" });
-  if (study === "critical" && part.figures?.includes("by-hand")) return collapseByHand(signal);
-  if (study !== "observables" || !(part.figures?.includes("kernels") ?? true)) return undefined;
+function cardFor(run, study, { progress, signal }) {
+  const view = viewOf(run, study);
+  if (view === "circuit") return circuitCard({ signal, hideKey: run.key === "hidden" });
+  if (view === "by-hand") {
+    const kept = () => progress.of(run).collapse;
+    return collapseByHand(signal, { kept, onMove: (collapse) => progress.update(run, { collapse }) });
+  }
+  if (view !== "kernels") return undefined;
   const { element, showReport } = observablesCard();
   return { element, show: showReport };
 }
 
-/** @param {Part} part @param {Desk} desk */
-export async function experimentPart(part, { solver, locks, exhibits, signal }) {
-  const { study, ...settings } = await solver.settings(part);
-  const main = part.controls ?? [];
-  const start = await plan(settingsText({ study, ...settings }));
+/** How a [run] starts for this student, and with `resumed` where they left it. @param {Part} run @param {Sitting} sitting */
+export async function settingsOf(run, { assignment: { locks }, solver, progress }) {
+  const stated = await solver.settings(run);
+  const start = await engine.plan(stated);
+  const unused = Object.keys(start.settings).filter((name) => !run.controls?.includes(name));
   const locked = [
     ...locks,
-    ...(locks.includes(OTHERS) ? Object.keys(start.settings).filter((name) => !main.includes(name)) : []),
-    ...(solver.isPersonal(part) ? ["seed"] : []),
+    ...(locks.includes(OTHERS) ? unused : []),
+    ...(solver.isPersonal(run) ? ["seed"] : []),
   ];
-  const card = cardFor(study, part, signal);
+  const changes = Object.entries(progress.of(run).changes ?? {}).filter(([name]) => !isLocked(locked, name));
+  return { stated, start, locked, resumed: { ...stated, ...Object.fromEntries(changes) } };
+}
+
+/** @param {Part} run @param {Sitting} sitting */
+export async function experimentPart(run, sitting) {
+  const { solver, progress, shown, signal } = sitting;
+  const { stated, start, locked, resumed } = await settingsOf(run, sitting);
+  const { study } = start.settings;
+  const withoutStudy = (/** @type {Row} */ settings) => asText({ ...settings, study: undefined });
+  const card = cardFor(run, study, sitting);
+  const mistake = h("div", { class: "slot" });
   const reset = h(
     "button",
-    { class: "quiet", onclick: () => experiment.replace(settings) },
+    { class: "quiet", onclick: () => experiment.replace(withoutStudy(stated)) },
     "Reset settings",
   );
-  /** @type {Exhibit} */
-  const exhibit = { figures: [] };
-  exhibits.set(part, exhibit);
+  /** The latest news of each network in training. @type {Map<string, Row>} */
+  const training = new Map();
+  let planned = start;
+
+  /** @param {string} link */
+  const keptResult = (link) => progress.resultsOf(run).find(({ report }) => respelt(report.link) === link);
+
+  /** @param {Report} report */
+  function record(report) {
+    const link = respelt(report.link);
+    const started = asText(start.settings);
+    const changes = Object.entries(asText(report.settings)).filter(
+      ([name, value]) => value !== started[name],
+    );
+    void progress.update(run, { changes: Object.fromEntries(changes) });
+    if (link === start.link)
+      solver
+        .checkFigures(run, report)
+        .catch((error) => mistake.replaceChildren(notice(messageOf(error), "error")));
+    if (link !== planned.link || !isSlow(planned)) return;
+    // Checking an answer then repeats no long run.
+    solver.reports.set(link, report);
+    if (experiment.origin === "run" || !keptResult(link))
+      void progress.keepResult(run, { report, training: [...training.values()].slice(-MOST_CURVES) });
+  }
 
   const experiment = new Experiment({
     study,
     signal,
-    settings,
-    main,
+    settings: withoutStudy(resumed),
+    main: run.controls ?? [],
     locked,
     presets: false,
     layout: "top",
-    figures: (all) => {
-      const named = all.filter(({ id }) => part.figures?.includes(id) ?? true);
-      // Other settings may have none of the named figures.
-      return (exhibit.figures = named.length > 0 || card ? named : all);
+    figures: (all) => figuresOf(run, all, study),
+    kept: ({ link }) => keptResult(link)?.report,
+    onPlan: (summary) => {
+      planned = summary;
+      training.clear();
+      reset.ariaDisabled = String(summary.link === start.link);
     },
-    onPlan: ({ link }) => (reset.ariaDisabled = String(link === start.link)),
     onError: () => (reset.ariaDisabled = "false"),
+    onProgress: ({ event }) =>
+      event?.kind === "training" && training.set(`${event.unit} ${event.label}`, event),
     onReport: (/** @type {Report} */ report) => {
       card?.show(report);
-      Object.assign(exhibit, { link: report.link, circuit: card?.picture });
-      // Checking an answer then repeats no long run.
-      const { neural, seconds = 0 } = experiment.summary ?? {};
-      if (report.complete && (neural || seconds > WORTH_KEEPING_SECONDS))
-        solver.reports.set(report.link, report);
+      shown.set(run, respelt(report.link));
+      if (report.complete) record(report);
     },
   });
   if (card) experiment.above.append(card.element);
   experiment.panel.append(reset);
-  return experiment.element;
+  return h("div", { class: "stack" }, mistake, experiment.element);
 }

@@ -1,8 +1,10 @@
 // Reads an exercise file (docs/exercises.md).
 
+import { isRight } from "./marking.js";
 import { parseQuery, parseRequirement } from "./query.js";
+import { intendedField, intendedSection, isSentence } from "./slips.js";
 
-/** @import { Query, Requirement } from "./query.js" */
+/** @import { Query, Requirement, Value } from "./query.js" */
 
 const FORMAT = "1";
 export const MOST_BYTES = 200_000;
@@ -13,6 +15,7 @@ const MOST_PARTS = 200;
  *
  * @typedef {object} Part One [section] of the file. Each kind uses some of the fields.
  * @property {string} kind
+ * @property {string} label
  * @property {number} line
  * @property {string} text
  * @property {string[]} choice
@@ -41,6 +44,7 @@ const KINDS = {
   decode: { needs: ["settings"], takes: ["require", "seed", "hint", "solution"] },
   explain: { needs: [], takes: ["hint", "solution"] },
 };
+const SECTIONS = Object.keys(KINDS).slice(1);
 const REPEATABLE = ["choice", "hint", "require"];
 const FIELDS = new Set(Object.values(KINDS).flatMap(({ needs, takes }) => [...needs, ...takes]));
 
@@ -82,12 +86,42 @@ const READERS = {
 };
 
 /** @param {number} line @param {string} problem */
-export const errorAt = (line, problem) => new Error(`Line ${line} of the exercise: ${problem}`);
+export const errorAt = (line, problem) =>
+  Object.assign(new Error(`Line ${line} of the exercise: ${problem}`), { exerciseLine: line });
 
 /**
  * @typedef {{ name: string, line: number, lines: string[] }} Field
- * @typedef {{ kind: string, line: number, prose: string[], fields: Field[] }} Section
+ * @typedef {{ kind: string, line: number, prose: string[], fields: Field[], hadText?: boolean }} Section
+ * With `hadText`, some text stands above its fields.
  */
+
+/**
+ * Refuses a line of text that was meant as something else. It would mark a class wrongly, or show a solution.
+ * @param {string} text
+ * @param {number} line
+ * @param {Section} section
+ * @param {string[]} open The lines that it would join.
+ */
+function checkText(text, line, { kind, prose, fields, hadText }, open) {
+  const { needs, takes } = KINDS[kind];
+  const [above, last] = [open.at(-1) ?? "", fields.at(-1)?.name ?? ""];
+  const isFree = (/** @type {string} */ field) =>
+    REPEATABLE.includes(field) || !fields.some(({ name }) => name === field);
+  const place = {
+    fields: [...needs, ...takes].filter(isFree),
+    isAmongFields: fields.length > 0 && kind !== "",
+    isMidSentence: /[^.?!]$/.test(above) && (open === prose || isSentence(last)),
+  };
+  const [section, field] = [intendedSection(text, SECTIONS, place), intendedField(text, place)];
+  const quoted = `“${text.slice(0, 40)}”`;
+  if (section) throw errorAt(line, `${quoted} begins no section. Write [${section}] on a line of its own.`);
+  if (field)
+    throw errorAt(line, `${quoted} is not a field. Begin it with “${field}:”, or reword it if it is text.`);
+  if (last === "solution" && open === prose && above === "" && hadText) {
+    const remedy = "Remove the empty line if it is part of the solution, or else move it above the fields.";
+    throw errorAt(line, `${quoted} would be shown from the start. ${remedy}`);
+  }
+}
 
 /** @param {string} source */
 function splitSections(source) {
@@ -103,15 +137,15 @@ function splitSections(source) {
     const isWrapped = open === section.prose ? Boolean(open.at(-1)) : /^\s/.test(untrimmed);
     const isField = FIELDS.has(word.toLowerCase()) || (/^[a-z]+$/.test(word) && !isWrapped);
     if (kind) {
-      if (!Object.hasOwn(KINDS, kind)) {
-        const known = Object.keys(KINDS).slice(1);
-        throw errorAt(line, `there is no section [${kind}]. There are [${known.join("], [")}].`);
-      }
+      if (!SECTIONS.includes(kind))
+        throw errorAt(line, `there is no section [${kind}]. There are [${SECTIONS.join("], [")}].`);
       sections.push({ kind, line, prose: (open = []), fields: [] });
     } else if (isField) {
+      section.hadText ??= section.prose.some(Boolean);
       section.fields.push({ name: word.toLowerCase(), line, lines: (open = [rest]) });
     } else {
       if (text === "") open = section.prose;
+      else checkText(text, line, section, open);
       open.push(text);
     }
   }
@@ -157,13 +191,24 @@ function readSection({ kind, line, prose, fields }) {
   return part;
 }
 
+/** Refuses a question that no choice would get right. @param {Part} question @param {Value} answer */
+export function requireOffered({ line, choice, within }, answer) {
+  if (choice.length > 0 && !choice.some((offer) => isRight(offer, answer, within)))
+    throw errorAt(line, `the answer “${answer}” is not one of the choices.`);
+}
+
 /** @param {Part} question */
-function checkQuestion({ line, answer, choice, run }) {
-  if (answer && "literal" in answer) {
-    const isOffered = choice.some((offer) => offer.toLowerCase() === String(answer.literal).toLowerCase());
-    if (choice.length > 0 && !isOffered)
-      throw errorAt(line, `the answer “${answer.literal}” is not one of the choices.`);
-  } else if (!run) throw errorAt(line, "this question looks its answer up, so a [run] must come before it.");
+function checkQuestion(question) {
+  const { line, answer, run } = question;
+  if (answer && "literal" in answer) requireOffered(question, answer.literal);
+  else if (!run) throw errorAt(line, "this question looks its answer up, so a [run] must come before it.");
+}
+
+/** “Question 2”, or just “Question” if there is no other. @param {Part} part @param {Part[]} parts */
+function labelOf(part, parts) {
+  const alike = parts.filter(({ kind }) => kind === part.kind);
+  const name = part.kind[0].toUpperCase() + part.kind.slice(1);
+  return alike.length > 1 ? `${name} ${alike.indexOf(part) + 1}` : name;
 }
 
 /**
@@ -183,6 +228,7 @@ export function parseExercise(source) {
   const parts = /** @type {Part[]} */ (rest);
   if (parts.length === 0) throw new Error("The exercise has no sections, such as [run] or [question].");
   for (const [index, part] of parts.entries()) {
+    part.label = labelOf(part, parts);
     if (part.kind !== "question") continue;
     part.run = parts.slice(0, index).findLast(({ kind }) => kind === "run");
     checkQuestion(part);

@@ -1,26 +1,16 @@
 // Be the decoder: learn the reference's sign from labelled records, then race the lab's decoders.
 
-import { finalSign, signOfBit, signText } from "../circuit/model.js";
+import { signOfBit, signText } from "../circuit/model.js";
 import { h } from "../ui/dom.js";
 import { dataTable } from "../ui/table.js";
+import { EXAMPLES, RIVALS, STREAK, measurementName, scoreOf, shotsOf } from "./decoding.js";
 import { aside, feedback, hints, messageOf } from "./pieces.js";
+import { confirmVerdict } from "./sitting.js";
 
 /** @import { Circuit, Shot } from "../circuit/model.js" */
+/** @import { Row } from "../engine/types.js" */
 /** @import { Part } from "./format.js" */
-/** @import { Desk } from "./worksheet.js" */
-
-/** Labelled shots that the student sees. The report's other shots are the test. */
-const EXAMPLES = 16;
-/** Guessing wins one round in 1,024. */
-const STREAK = 10;
-const RIVALS = [
-  { decoder: "cnn", name: "Network", shots: EXAMPLES },
-  { decoder: "cnn", name: "Network", shots: 500 },
-  { decoder: "parity", name: "Parity search", shots: EXAMPLES },
-];
-
-/** @param {Circuit} circuit @param {number} at */
-export const measurementName = ({ measurements }, at) => `t${measurements[at].t} q${measurements[at].site}`;
+/** @import { Sitting } from "./sitting.js" */
 
 /** @param {number} sign */
 const signCell = (sign) => h("td", { class: sign > 0 ? "plus" : "minus" }, signText(sign));
@@ -68,8 +58,15 @@ function recordTables(circuit, onTick) {
   return { table, product, isTicked };
 }
 
-/** @param {Part} part @param {Desk} desk */
-function race(part, { solver }) {
+/** @param {Row[]} rows */
+export const raceTable = (rows) =>
+  dataTable(rows, {
+    caption: "The same circuit, scored on fresh shots. Guessing gives 0.5.",
+    columns: { decoder: "Decoder", shots: "Examples", accuracy: "Share right" },
+  });
+
+/** @param {Part} part @param {Sitting} sitting */
+function race(part, { solver, progress, signal }) {
   const results = h("div", { class: "slot", "aria-live": "polite" });
   const status = feedback();
   let isRacing = false;
@@ -78,24 +75,10 @@ function race(part, { solver }) {
     isRacing = true;
     try {
       const rows = [];
-      for (const { decoder, name, shots } of RIVALS) {
-        status.say("", `${name}: learning from ${shots} shots…`);
-        const report = await solver.report({
-          ...(await solver.settings(part)),
-          decoder,
-          shots: String(shots),
-          axis: "known",
-        });
-        // A decoder that finds no rule has no score.
-        const { accuracy = "no rule found", accuracy_err } = report.tables.score?.[0] ?? {};
-        rows.push({ decoder: name, shots, accuracy, accuracy_err });
-        const columns = { decoder: "Decoder", shots: "Examples", accuracy: "Share right" };
-        results.replaceChildren(
-          dataTable(rows, {
-            caption: "The same circuit, scored on fresh shots. Guessing gives 0.5.",
-            columns,
-          }),
-        );
+      for (const rival of RIVALS) {
+        status.say("", `${rival.name}: learning from ${rival.shots} shots…`);
+        rows.push(await scoreOf(rival, part, solver));
+        await progress.update(part, { race: [...rows] });
       }
       status.say("", "");
     } catch (error) {
@@ -103,30 +86,30 @@ function race(part, { solver }) {
     }
     isRacing = false;
   }
+  const show = () => {
+    const { race } = progress.of(part);
+    results.replaceChildren(race ? raceTable(race) : "");
+  };
+  progress.watch(part, show, signal);
   return [
     h("div", { class: "row" }, h("button", { onclick: start }, "Race the network"), status.element),
     results,
   ];
 }
 
-/** @param {Part} part @param {Desk} desk */
-export async function decodingGame(part, desk) {
-  const { progress, solver } = desk;
-  const { circuit, purification, link } = await solver.circuit(part);
-  // A pure reference, measured along its own axis, always gives the sign that it points in.
-  const labelled = circuit.shots.map(
-    (shot) => /** @type {[Shot, number]} */ ([shot, finalSign(shot, purification.axis)]),
-  );
-  const [examples, tests] = [labelled.slice(0, EXAMPLES), labelled.slice(EXAMPLES)];
-  if (tests.length < STREAK)
-    throw new Error("[decode] needs more shots: leave shots and circuits out of its settings.");
+/** @param {Part} part @param {Sitting} sitting */
+export async function decodingGame(part, sitting) {
+  const { progress, solver, signal } = sitting;
+  const { link, ...puzzle } = await solver.circuit(part);
+  const { examples, tests } = shotsOf(puzzle);
+  await confirmVerdict(part, sitting);
 
-  const records = recordTables(circuit, draw);
+  const records = recordTables(puzzle.circuit, draw);
   const seen = records.table(`${EXAMPLES} shots with their answers. Tick columns to multiply them.`, true);
   const unseen = records.table("A new shot. What is R?", false);
   const agreement = h("p", { class: "muted", role: "status" });
   const status = feedback();
-  const help = hints(part, progress);
+  const help = hints(part, sitting);
   const solution = h("div", { class: "slot" });
   let [asked, streak] = [0, 0];
 
@@ -137,7 +120,18 @@ export async function decodingGame(part, desk) {
     agreement.textContent = records.isTicked()
       ? `The product equals R in ${same} of ${EXAMPLES} shots.`
       : "No column is ticked yet.";
-    if (progress.of(part).done && part.solution) solution.replaceChildren(aside("Why.", part.solution));
+  }
+
+  function showProgress() {
+    const { done, given, isOutdated } = progress.of(part);
+    solution.replaceChildren(done && part.solution ? aside("Why.", part.solution) : "");
+    if (asked > 0) return;
+    if (done) status.say("right", `Right: ${given}.`);
+    else
+      status.say(
+        "",
+        `${isOutdated ? "The circuit has changed since you decoded it. " : ""}Get ${STREAK} in a row.`,
+      );
   }
 
   /** @param {number} sign */
@@ -145,7 +139,8 @@ export async function decodingGame(part, desk) {
     const truth = tests[asked++ % tests.length][1];
     streak = sign === truth ? streak + 1 : 0;
     if (streak === STREAK && !progress.of(part).done) {
-      progress.update(part, { done: true, given: `${STREAK} in a row, after ${asked} guesses`, link });
+      const given = `${STREAK} in a row, after ${asked} guesses`;
+      void progress.update(part, { done: true, given, link, isOutdated: false });
     }
     if (streak === 0) status.say("wrong", `No: R was ${signText(truth)}. The count starts again.`);
     else
@@ -159,10 +154,7 @@ export async function decodingGame(part, desk) {
   }
 
   draw();
-  status.say(
-    progress.of(part).done ? "right" : "",
-    progress.of(part).done ? `Right: ${progress.of(part).given}.` : `Get ${STREAK} in a row.`,
-  );
+  progress.watch(part, showProgress, signal);
   const guesses = [1, -1].map((sign) =>
     h("button", { class: "primary", onclick: () => guess(sign) }, `R is ${signText(sign)}`),
   );
@@ -178,7 +170,7 @@ export async function decodingGame(part, desk) {
       status.element,
       help.list,
       solution,
-      race(part, desk),
+      race(part, sitting),
     ),
   );
 }

@@ -1,103 +1,47 @@
-// A student's answers, figures and links as one sheet, to download or to print.
+// A student's work as a file or on paper. The file also holds the work as data, so that it can be opened again.
 
-import { callEngine } from "../engine/pool.js";
-import { wholeAddress } from "../ui/address.js";
+import { go } from "../ui/address.js";
 import { download, h } from "../ui/dom.js";
-import { rich } from "../ui/text.js";
-import { prose } from "./pieces.js";
+import { readAssignment } from "./assignment.js";
+import { pack, unpack } from "./packing.js";
+import { fileField, fileName } from "./pieces.js";
+import { Progress } from "./progress.js";
+import { sheet } from "./sheet.js";
+import { keepName, studentOf } from "./student.js";
 
-/** @import { Exercise, Part } from "./format.js" */
-/** @import { Work } from "./progress.js" */
-/** @import { Desk } from "./worksheet.js" */
+/** @import { Sitting } from "./sitting.js" */
+/** @typedef {{ format: number, link: Record<string, string>, name: string, records: import("./progress.js").Records }} Saved */
 
-/** @param {string} link */
-function linkLine(link) {
-  const href = wholeAddress(link);
-  return h("p", { class: "link" }, h("a", { href }, href));
-}
+const FORMAT = 1;
+const MOST_BYTES = 200_000_000;
+const SAVED = /<meta name="entlab-work" content="([^"]*)/;
 
-/** @param {string} source @param {string} alt */
-const picture = (source, alt) => h("img", { src: `data:image/svg+xml,${encodeURIComponent(source)}`, alt });
-
-/** The circuit takes its colours from the page, and paper is white. @param {() => string} draw */
-function inLightTheme(draw) {
-  const { dataset } = document.documentElement;
-  const { theme } = dataset;
-  dataset.theme = "light";
-  const drawn = draw();
-  dataset.theme = theme;
-  return drawn;
-}
-
-/** @param {import("./experiment.js").Exhibit | undefined} exhibit */
-async function exhibitOnSheet(exhibit) {
-  if (!exhibit?.link) return [h("p", null, "Not run.")];
-  const drawn = exhibit.figures.map(async (figure) =>
-    picture(await callEngine("figureSvg", [JSON.stringify(figure)]), figure.title),
-  );
-  return [
-    exhibit.circuit && picture(inLightTheme(exhibit.circuit), "The circuit"),
-    await Promise.all(drawn),
-    linkLine(exhibit.link),
-  ];
-}
-
-/** @param {Part} part @param {Work} work */
-function workOnSheet({ kind, choice }, { given, done, revealed, tries = 0, hints = 0, link }) {
-  if (!given) return [h("p", { class: "given" }, "Not answered.")];
-  const mark = revealed ? "Answer shown by the lab" : done ? "Right" : "Not right";
-  const details = [
-    kind === "question" && `${mark}. Tries: ${tries}.`,
-    hints > 0 && `Hints: ${hints}.`,
-  ].filter(Boolean);
-  return [
-    h("p", { class: "given" }, choice.length > 0 ? rich(given) : given),
-    details.length > 0 && h("p", null, details.join(" ")),
-    link && linkLine(link),
-  ];
-}
-
-/** @param {Exercise} exercise @param {Desk} desk */
-async function sheet(exercise, { progress, exhibits, student, labels }) {
-  const section = async (/** @type {Part} */ part) =>
-    h(
-      "section",
-      null,
-      h("h2", null, labels.get(part)),
-      prose(part.text),
-      part.kind === "run" ? await exhibitOnSheet(exhibits.get(part)) : workOnSheet(part, progress.of(part)),
-    );
-  const { done, total } = progress.count();
-  const about = [student.name, student.course, new Date().toLocaleString(), `${done} of ${total} tasks done`];
-  return h(
-    "article",
-    { class: "hand-in" },
-    h("h1", null, rich(exercise.title)),
-    h("p", null, about.filter(Boolean).join(" · ")),
-    await Promise.all(exercise.parts.filter(({ kind }) => kind !== "read").map(section)),
-    h("p", null, h("a", { href: location.href }, "The exercise")),
-  );
-}
-
-/** @param {string[]} words */
-export const fileName = (...words) =>
-  words
-    .join(" ")
-    .match(/[\p{L}\p{M}\p{N}]+/gu)
-    ?.join("-")
-    .slice(0, 100) ?? "exercise";
-
-/** One HTML file that needs no other. @param {Exercise} exercise @param {Desk} desk */
-export async function downloadWork(exercise, desk) {
+/** One HTML file that needs no other. @param {Sitting} sitting */
+export async function downloadWork(sitting) {
+  const { assignment, student, progress } = sitting;
+  const { title } = assignment.exercise;
   const styles = await (await fetch(new URL("../styles/hand-in.css", import.meta.url))).text();
-  const head = `<meta charset="utf-8"><meta name="viewport" content="width=device-width">${h("title", null, exercise.title).outerHTML}`;
-  const page = `<!doctype html><html lang="en">${head}<style>${styles}</style>${(await sheet(exercise, desk)).outerHTML}</html>\n`;
-  download(`${fileName(exercise.title, desk.student.name)}.html`, new Blob([page], { type: "text/html" }));
+  const article = await sheet(sitting);
+  /** @type {Saved} */
+  const saved = {
+    format: FORMAT,
+    link: { ...assignment.pairs, v: student.version },
+    name: student.name,
+    records: progress.records(),
+  };
+  const head = [
+    h("meta", { charset: "utf-8" }),
+    h("meta", { name: "entlab-work", content: await pack(JSON.stringify(saved)) }),
+    h("meta", { name: "viewport", content: "width=device-width" }),
+    h("title", null, title),
+  ].map(({ outerHTML }) => outerHTML);
+  const page = `<!doctype html><html lang="en">${head.join("")}<style>${styles}</style>${article.outerHTML}</html>\n`;
+  download(`${fileName(title, student.name)}.html`, new Blob([page], { type: "text/html" }));
 }
 
-/** @param {Exercise} exercise @param {Desk} desk */
-export async function printWork(exercise, desk) {
-  const printed = await sheet(exercise, desk);
+/** @param {Sitting} sitting */
+export async function printWork(sitting) {
+  const printed = await sheet(sitting);
   await Promise.all([...printed.querySelectorAll("img")].map((image) => image.decode()));
   document.querySelector(".hand-in")?.remove();
   document.body.append(printed);
@@ -107,3 +51,43 @@ export async function printWork(exercise, desk) {
     addEventListener(event, remove, { once: true });
   print();
 }
+
+/** @param {File} file @returns {Promise<Saved>} */
+async function readWork(file) {
+  const tooLarge = new Error(`A file of work may be at most ${MOST_BYTES / 1e6} MB.`);
+  if (file.size > MOST_BYTES) throw tooLarge;
+  const text = await file.text();
+  const packed = SAVED.exec(text)?.[1];
+  if (packed === undefined) {
+    throw new Error(
+      text.includes('<article class="hand-in">')
+        ? "This sheet is from an earlier version of the lab, and can only be read. Open it in a browser."
+        : "This is not a file that “Download my work” made.",
+    );
+  }
+  const damaged = new Error("The work inside this file is damaged or cut short.");
+  const saved = JSON.parse(await unpack(packed, MOST_BYTES, { tooLarge, damaged }));
+  if (saved.format !== FORMAT) throw new Error("This file was made by a newer version of the lab.");
+  return saved;
+}
+
+/** Joins a file's work to what this browser has, and goes to its exercise. @param {File} file @param {string} [embed] */
+async function openWork(file, embed) {
+  const { link, name, records } = await readWork(file);
+  const assignment = await readAssignment(link);
+  const progress = await Progress.open(assignment, await studentOf(assignment, name));
+  const strays = progress.countStrays(records);
+  const question = `The exercise has changed, and no longer has ${strays} of the parts in this file. Open the rest?`;
+  if (strays > 0 && !confirm(question)) return;
+  await progress.join(records);
+  await keepName(assignment, name);
+  go({ embed, ...assignment.pairs });
+}
+
+/** @param {string} [embed] As the link on show has it. */
+export const workOpener = (embed) =>
+  fileField(
+    "Go on from a file of my work",
+    (file) => openWork(file, embed),
+    "One that “Download my work” made. It is joined to what this browser has.",
+  );

@@ -1,6 +1,8 @@
 // The small language in which an exercise points at a number in a report, such as
 // `exact in entropy where p = 0.3, t = 1`.
 
+import { mayLackTable } from "./outputs.js";
+
 /** @import { Report, Row } from "../engine/types.js" */
 
 /**
@@ -8,7 +10,7 @@
  * @typedef {{ column: string, relation: string, value: string }} Condition
  * @typedef {{ pick: string, column: string, table: string, conditions: Condition[] }} Lookup
  * @typedef {Lookup | { literal: Value } | { operator: string, operands: Query[] }} Query
- * @typedef {{ query: Query, least: Value, most: Value }} Requirement
+ * @typedef {{ query: Query, least: Value, most: Value, settings?: string }} Requirement With `settings`, it is asked of a changed run.
  */
 
 /** @type {Record<string, (left: number, right: number) => number>} Loosest first. */
@@ -75,10 +77,16 @@ export function parseQuery(source) {
 
 /** @param {string} source @returns {Requirement} */
 export function parseRequirement(source) {
-  const [, query, only, least = only, most = only] =
-    /^(.+) (?:is (\S+)|from (\S+) to (\S+))$/i.exec(source.trim().replace(/\s+/g, " ")) ?? [];
+  const [, query, only, least = only, most = only, settings] =
+    /^(.+) (?:is (\S+)|from (\S+) to (\S+))(?: with (.+=.+))?$/i.exec(source.trim().replace(/\s+/g, " ")) ??
+    [];
   if (!query) throw new Error(`“${source}” must end in “is VALUE” or “from LEAST to MOST”.`);
-  return { query: parseQuery(query), least: comparable(least), most: comparable(most) };
+  return {
+    query: parseQuery(query),
+    least: comparable(least),
+    most: comparable(most),
+    settings: settings?.replaceAll(" ", ""),
+  };
 }
 
 /**
@@ -91,18 +99,27 @@ function requireName(holder, name, lack) {
     throw new Error(`${lack} “${name}”. It has: ${Object.keys(holder).join(", ")}.`);
 }
 
+/** A value of another type than its column's would match no row, and so count none. @param {Condition} condition @param {Row[]} rows */
+function requireFitting({ column, value }, rows) {
+  const types = new Set(rows.flatMap((row) => (row[column] === null ? [] : [typeof row[column]])));
+  if (types.size !== 1) return;
+  if (types.has("boolean") && !/^(yes|no)$/i.test(value))
+    throw new Error(`“${column}” is yes or no, and never “${value}”.`);
+  if (types.has("number") && typeof comparable(value) !== "number")
+    throw new Error(`“${column}” is a number, and never “${value}”.`);
+}
+
 /** @param {Lookup} lookup @param {Report} report @returns {Value | undefined} */
 function lookUp({ pick, column, table, conditions }, report) {
-  // A report leaves out a table that has no rows.
-  if (column === "count" && !Object.hasOwn(report.tables, table)) return 0;
-  requireName(report.tables, table, "The result has no table");
-  const all = report.tables[table];
+  if (!mayLackTable(report, table)) requireName(report.tables, table, "The result has no table");
+  const all = report.tables[table] ?? [];
   for (const name of [
     ...(column === "count" ? [] : [column]),
     ...conditions.map((condition) => condition.column),
   ]) {
     if (all.length > 0) requireName(all[0], name, `The table “${table}” has no column`);
   }
+  for (const condition of conditions) requireFitting(condition, all);
   /** @param {Row} row */
   const matches = (row) =>
     conditions.every(

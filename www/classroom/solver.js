@@ -1,30 +1,29 @@
 // Runs an exercise's experiments for one student, and finds the answers in their reports.
 
 import { readCircuit } from "../circuit/model.js";
-import { callEngine } from "../engine/pool.js";
-import { plan, run } from "../lab.js";
-import { errorAt } from "./format.js";
+import { EXAMPLES, STREAK } from "./decoding.js";
+import { errorAt, requireOffered } from "./format.js";
+import { mayLackFigure } from "./outputs.js";
 import { evaluate, isMet } from "./query.js";
 
-/** @import { Report } from "../engine/types.js" */
+/** @import { Report, Summary } from "../engine/types.js" */
 /** @import { Part } from "./format.js" */
+/** @import { Requirement, Value } from "./query.js" */
 
-const MOST_SEEDS = 1000;
 /** The search for a seed starts unasked, so each try must be quick. */
-const MOST_SECONDS_PER_SEED = 0.02;
+const SEARCH = { seeds: 1000, seconds: 0.02 };
+/** A `require: … with` may train a network, so few seeds get that far. */
+const SLOW_SEARCH = { seeds: 10, seconds: 5 };
 
-/** @typedef {Record<string, string>} Settings */
-
-/** @param {string} text A settings string, or a whole link. @returns {Promise<Settings>} */
-async function readSettings(text) {
-  return Object.fromEntries(await callEngine("readLink", [text, false]));
-}
-
-/** @param {Settings} settings */
-export const settingsText = (settings) =>
-  Object.entries(settings)
-    .map((pair) => pair.map(encodeURIComponent).join("="))
-    .join("&");
+/**
+ * @typedef {Record<string, string>} Settings
+ *
+ * @typedef {object} Engine The page's workers, or whatever a script has in their place.
+ * @property {(link: string) => Settings} readLink
+ * @property {(settings: Settings | string) => Promise<Summary>} plan
+ * @property {(settings: Settings | string, options: { signal: AbortSignal }) => Promise<Report>} run
+ * @property {(report: Report) => Promise<{ id: string }[]>} figures
+ */
 
 /**
  * Names the line of the exercise in whatever goes wrong.
@@ -36,45 +35,53 @@ async function blaming(part, work) {
   try {
     return await work();
   } catch (error) {
-    const { kind = "refused", name, message } = /** @type {any} */ (error);
-    throw kind === "refused" && name !== "AbortError" ? errorAt(part.line, message) : error;
+    const { kind = "refused", name, message, exerciseLine } = /** @type {any} */ (error);
+    const isExercises = ["refused", "link-length"].includes(kind) && name !== "AbortError";
+    throw isExercises && !exerciseLine ? errorAt(part.line, message) : error;
   }
 }
 
 export class Solver {
-  /** @type {Map<Part, Settings>} */
+  /** Finished ones by their links, which are not run again. @type {Map<string, Report>} */
+  reports = new Map();
+  /** @type {Map<Part, Promise<Settings>>} */
   #settled = new Map();
+  #engine;
+  #seed;
+  #signal;
 
   /**
+   * @param {Engine} engine
    * @param {number | undefined} seed The student's own, if they have one.
    * @param {AbortSignal} signal
-   * @param {Map<string, Report>} reports Finished ones by their links, which are not run again.
    */
-  constructor(seed, signal, reports = new Map()) {
-    this.seed = seed;
-    this.signal = signal;
-    this.reports = reports;
+  constructor(engine, seed, signal) {
+    this.#engine = engine;
+    this.#seed = seed;
+    this.#signal = signal;
   }
 
   /** @param {Part} part */
   isPersonal(part) {
-    return this.seed !== undefined && part.seed !== "shared";
+    return this.#seed !== undefined && part.seed !== "shared";
   }
 
   /**
    * The settings of a [run] or [decode], with the first seed from the student's on that meets its requirements.
    * @param {Part} part
    */
-  async settings(part) {
-    const settings = this.#settled.get(part) ?? (await blaming(part, () => this.#findSettings(part)));
+  settings(part) {
+    const settings = this.#settled.get(part) ?? blaming(part, () => this.#findSettings(part));
     this.#settled.set(part, settings);
+    // A lost connection is worth another try, and a mistake in the exercise is not.
+    settings.catch((error) => error.exerciseLine || this.#settled.delete(part));
     return settings;
   }
 
   /** @param {Part} part @returns {Promise<Settings>} */
   async #findSettings(part) {
-    const stated = await readSettings(part.settings ?? "");
-    const summary = await plan(settingsText(stated));
+    const stated = this.#engine.readLink(part.settings ?? "");
+    const summary = await this.#engine.plan(stated);
     stated.study = summary.settings.study;
     const unknown = part.controls?.find((name) => !(name in summary.settings));
     if (unknown) {
@@ -82,50 +89,101 @@ export class Solver {
       throw new Error(`“controls:” names “${unknown}”, but this study's settings are: ${known.join(", ")}.`);
     }
     if (!("seed" in summary.settings)) return stated;
-    const first = this.isPersonal(part) ? this.seed : summary.settings.seed;
-    if (part.require.length === 0) return { ...stated, seed: String(first) };
-    if (summary.neural || summary.seconds > MOST_SECONDS_PER_SEED) {
+    const first = this.isPersonal(part) ? this.#seed : summary.settings.seed;
+    const quick = part.require.filter(({ settings }) => !settings);
+    const slow = part.require.filter(({ settings }) => settings);
+    if (quick.length > 0 && (summary.neural || summary.seconds > SEARCH.seconds))
       throw new Error("“require:” tries many seeds, so it needs a smaller experiment, with no network.");
+
+    let [tried, candidates] = [0, 0];
+    while (tried < SEARCH.seeds && candidates < SLOW_SEARCH.seeds) {
+      const settings = { ...stated, seed: String(first + tried++) };
+      if (!(await this.#meetsAsStated(settings, quick))) continue;
+      if (await this.#meetsWhenChanged(settings, slow)) return settings;
+      candidates++;
     }
-    for (let seed = first; seed < first + MOST_SEEDS; seed++) {
-      const settings = { ...stated, seed: String(seed) };
-      const report = await run(settingsText(settings), { signal: this.signal });
-      if (part.require.every((requirement) => isMet(requirement, report))) return settings;
-    }
-    throw new Error(`none of ${MOST_SEEDS} seeds meets every “require:”.`);
+    throw new Error(`none of ${tried} seeds meets every “require:”.`);
   }
 
-  /** @param {Settings} settings */
+  /** @param {Settings} settings @param {Requirement[]} requirements */
+  async #meetsAsStated(settings, requirements) {
+    if (requirements.length === 0) return true;
+    const report = await this.#engine.run(settings, { signal: this.#signal });
+    return requirements.every((requirement) => isMet(requirement, report));
+  }
+
+  /** @param {Settings} settings @param {Requirement[]} requirements */
+  async #meetsWhenChanged(settings, requirements) {
+    for (const requirement of requirements) {
+      const { link, seconds } = await this.#planChanged(settings, requirement.settings);
+      if (seconds > SLOW_SEARCH.seconds)
+        throw new Error(
+          `“require:” runs unasked, so what follows “with” may take ${SLOW_SEARCH.seconds} seconds at most.`,
+        );
+      if (!isMet(requirement, await this.report(link))) return false;
+    }
+    return true;
+  }
+
+  /** @param {Settings} settings @param {string} changes */
+  async #planChanged(settings, changes = "") {
+    return this.#engine.plan({ ...settings, ...this.#engine.readLink(changes) });
+  }
+
+  /**
+   * The experiment that a part starts with, or is marked against, wherever the student has left the sliders.
+   * @param {Part} part
+   * @returns {Promise<Summary | undefined>} Nothing if it has none.
+   */
+  async plan(part) {
+    if (part.kind === "run" || part.kind === "decode") return this.#engine.plan(await this.settings(part));
+    if (!part.run || !part.answer || "literal" in part.answer) return undefined;
+    const base = await this.settings(part.run);
+    return blaming(part, () => this.#planChanged(base, part.settings));
+  }
+
+  /** @param {Settings | string} settings */
   async report(settings) {
-    const { link } = await plan(settingsText(settings));
-    const report = this.reports.get(link) ?? (await run(link, { signal: this.signal }));
+    const { link } = await this.#engine.plan(settings);
+    const report = this.reports.get(link) ?? (await this.#engine.run(link, { signal: this.#signal }));
     this.reports.set(link, report);
     return report;
   }
 
-  /**
-   * From the exercise's settings, wherever the student has left the sliders.
-   * @param {Part} question
-   * @returns {Promise<{ value: import("./query.js").Value, link?: string }>}
-   */
+  /** @param {Part} question @returns {Promise<{ value: Value, link?: string }>} */
   async answer(question) {
-    const { answer = { literal: "" }, run } = question;
+    const { answer = { literal: "" } } = question;
     if ("literal" in answer) return { value: answer.literal };
-    const base = run && (await this.settings(run));
+    const { link = "" } = (await this.plan(question)) ?? {};
     return blaming(question, async () => {
-      const report = await this.report({ ...base, ...(await readSettings(question.settings ?? "")) });
+      const report = await this.report(link);
       const value = evaluate(answer, report);
-      if (value === undefined) throw new Error(`the answer has no value with seed ${report.settings.seed}.`);
-      return { value, link: report.link };
+      if (value === undefined)
+        throw new Error(
+          `the answer has no value with seed ${report.settings.seed}. A “require:” can pick seeds that have one.`,
+        );
+      requireOffered(question, value);
+      return { value, link };
     });
+  }
+
+  /** Refuses a [run] that names a figure which its study never draws. @param {Part} run @param {Report} report */
+  async checkFigures(run, report) {
+    const drawn = (await this.#engine.figures(report)).map(({ id }) => id);
+    const unknown = run.figures?.find((name) => !drawn.includes(name) && !mayLackFigure(report, name));
+    if (unknown)
+      throw errorAt(
+        run.line,
+        `“figures:” names “${unknown}”, but this result has: ${drawn.join(", ") || "circuit"}.`,
+      );
   }
 
   /** The circuit of a [decode]. @param {Part} game */
   async circuit(game) {
     const settings = await this.settings(game);
     return blaming(game, async () => {
-      const { settings: planned, seconds, neural } = await plan(settingsText(settings));
-      if (planned.study !== "circuit" || neural || seconds > MOST_SECONDS_PER_SEED) {
+      const { settings: planned, seconds, neural } = await this.#engine.plan(settings);
+      if (planned.study !== "circuit" || neural || seconds > SEARCH.seconds) {
         throw new Error("[decode] needs a small circuit, with study=circuit and no decoder.");
       }
       const report = await this.report(settings);
@@ -135,6 +193,8 @@ export class Solver {
           "[decode] needs a noiseless Clifford circuit that purifies. Add “require: purification_time in circuit from 1 to 4”.",
         );
       }
+      if (circuit.shots.length < EXAMPLES + STREAK)
+        throw new Error("[decode] needs more shots: leave shots and circuits out of its settings.");
       return { circuit, purification: circuit.purification, link: report.link };
     });
   }

@@ -1,9 +1,12 @@
 // The Exercises screen: the list, one exercise, or the lecturer's tools.
 
+import { BUILT_IN, checkLink, readAssignment } from "../classroom/assignment.js";
 import { parseExercise } from "../classroom/format.js";
-import { exerciseFileInput, lecturerTools } from "../classroom/lecturer.js";
-import { LINK_VERSION, builtIn, pairsHolding, readFile, sourceOf } from "../classroom/library.js";
-import { feedback, messageOf } from "../classroom/pieces.js";
+import { workOpener } from "../classroom/hand-in.js";
+import { lecturerTools } from "../classroom/lecturer/tools.js";
+import { builtIn, pairsHolding, readFile } from "../classroom/library.js";
+import { LINK_VERSION } from "../classroom/names.js";
+import { card, fileField } from "../classroom/pieces.js";
 import { Progress } from "../classroom/progress.js";
 import { worksheet } from "../classroom/worksheet.js";
 import { LabError } from "../lab.js";
@@ -12,33 +15,28 @@ import { h, useStyles } from "../ui/dom.js";
 import { heading } from "../ui/screen.js";
 import { rich } from "../ui/text.js";
 
-const KEYS = ["v", "screen", "view", "exercise", "text", "names", "course", "lock", "embed"];
+const NOBODY = { name: "", course: "", version: LINK_VERSION };
 
-/** @param {string} message */
-const refusal = (message) => new LabError({ kind: "refused", message });
+/** @param {{ name: string, exercise: import("../classroom/format.js").Exercise }} entry @param {string | undefined} embed */
+async function exerciseCard({ name, exercise }, embed) {
+  const { done, total } = (await Progress.open({ exercise, edition: BUILT_IN }, NOBODY)).count();
+  const state = done === total ? " · ✓ complete" : done > 0 ? ` · ${done} of ${total} tasks done` : "";
+  return h(
+    "li",
+    { class: "card" },
+    h("h2", null, h("a", { href: hrefOf({ exercise: name, embed }) }, rich(exercise.title))),
+    h("p", null, rich(exercise.summary ?? "")),
+    h("p", { class: "muted small" }, `${exercise.minutes} minutes${state}`),
+  );
+}
 
 /** @param {string | undefined} embed */
 async function catalogue(embed) {
-  const cards = (await builtIn()).map(({ name, exercise }) => {
-    const { done, total } = new Progress(exercise, { name: "", course: "" }).count();
-    const state = done === total ? " · ✓ complete" : done > 0 ? ` · ${done} of ${total} tasks done` : "";
-    return h(
-      "li",
-      { class: "card" },
-      h("h2", null, h("a", { href: hrefOf({ exercise: name, embed }) }, rich(exercise.title))),
-      h("p", null, rich(exercise.summary ?? "")),
-      h("p", { class: "muted small" }, `${exercise.minutes} minutes${state}`),
-    );
-  });
-  const status = feedback();
+  const cards = await Promise.all((await builtIn()).map((entry) => exerciseCard(entry, embed)));
   const open = async (/** @type {File} */ file) => {
-    try {
-      const source = await readFile(file);
-      parseExercise(source);
-      await go({ v: LINK_VERSION, embed, ...(await pairsHolding(source)) });
-    } catch (error) {
-      status.say("problem", `${file.name}: ${messageOf(error)}`);
-    }
+    const source = await readFile(file);
+    parseExercise(source);
+    go({ v: LINK_VERSION, embed, ...(await pairsHolding(source)) });
   };
   const tools = h(
     "a",
@@ -54,49 +52,32 @@ async function catalogue(embed) {
     h(
       "div",
       { class: "columns" },
-      h(
-        "section",
-        { class: "card stack" },
-        h("h2", null, "Given a file?"),
-        exerciseFileInput(open),
-        status.element,
-      ),
-      h(
-        "section",
-        { class: "card stack" },
-        h("h2", null, "For lecturers"),
-        h("p", null, tools, ", with an answer key for your class."),
-      ),
+      card("Have a file?", fileField("Open an exercise file", open), workOpener(embed)),
+      card("For lecturers", h("p", null, tools, ", with an answer key for your class.")),
     ),
   ];
 }
 
+/** Whatever is wrong with what a link holds is a refusal of the link. @param {Record<string, string>} pairs */
+async function assignmentIn(pairs) {
+  try {
+    checkLink(pairs);
+    return "exercise" in pairs ? await readAssignment(pairs) : undefined;
+  } catch (/** @type {any} */ error) {
+    throw error instanceof LabError ? error : new LabError({ kind: "refused", message: error.message });
+  }
+}
+
 /** @param {HTMLElement} root @param {import("../ui/address.js").Route} route */
 export async function mount(root, { page, signal }) {
-  const unknown = Object.keys(page).find((key) => !KEYS.includes(key));
-  if (unknown)
-    throw refusal(`An exercise's link has no setting “${unknown.slice(0, 40)}”. It has: ${KEYS.join(", ")}.`);
-  if ((page.v ?? LINK_VERSION) !== LINK_VERSION)
-    throw refusal("This link was made by a newer version of the lab.");
-  if (!["0", "1", undefined].includes(page.names))
-    throw refusal("names must be 1, to ask for the student's name, or 0.");
-  await Promise.all([useStyles("classroom"), useStyles("hand-in")]);
-  if (!("exercise" in page)) {
-    return root.append(
-      ...(page.view === "lecturer" ? [await lecturerTools(signal)] : await catalogue(page.embed)),
-    );
-  }
-  const exercise = await sourceOf(page)
-    .then(parseExercise)
-    .catch((error) => Promise.reject(error instanceof LabError ? error : refusal(error.message)));
+  const [assignment] = await Promise.all([assignmentIn(page), useStyles("classroom"), useStyles("hand-in")]);
+  if (!assignment)
+    return root.append(...(page.view ? [await lecturerTools(signal)] : await catalogue(page.embed)));
+  const sheet = await worksheet(assignment, page.embed, signal);
   if (signal.aborted) return;
-  const assignment = {
-    asksName: page.names === "1",
-    course: page.course ?? "",
-    locks: page.lock?.split(",").filter(Boolean) ?? [],
-  };
-  document.title = `${exercise.title} · entlab`;
-  root.append(worksheet(exercise, assignment, signal));
-  if (!page.embed) root.append(h("p", null, h("a", { href: "#screen=exercises" }, "← All exercises")));
+  document.title = `${assignment.exercise.title} · entlab`;
+  root.append(sheet);
+  if (!page.embed)
+    root.append(h("p", null, h("a", { href: hrefOf({ screen: "exercises" }) }, "← All exercises")));
   scrollTo(0, 0);
 }

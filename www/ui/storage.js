@@ -59,7 +59,8 @@ export function unlessBlocked(use) {
 /** @param {string} key @param {unknown} stored In IndexedDB. @returns {any} */
 function latest(key, stored) {
   if (unsaved.has(key)) return unsaved.get(key);
-  return stored ?? unlessBlocked(() => JSON.parse(localStorage.getItem(PREFIX + key) ?? ""));
+  // Each write to IndexedDB removes the copy in localStorage, so one that is there is the newer.
+  return unlessBlocked(() => JSON.parse(localStorage.getItem(PREFIX + key) ?? "")) ?? stored;
 }
 
 /** @param {string} key @returns {Promise<any>} Undefined if nothing is kept. */
@@ -117,6 +118,11 @@ export function write(key, value) {
   return update(key, () => value);
 }
 
+/** For a small JSON value as the page closes, which IndexedDB would be too late for. @param {string} key @param {unknown} value */
+export function writeAtOnce(key, value) {
+  unlessBlocked(() => localStorage.setItem(PREFIX + key, JSON.stringify(value)));
+}
+
 /** @param {string} prefix @param {(key: string) => void} listener @param {AbortSignal} signal */
 export function onChangeElsewhere(prefix, listener, signal) {
   otherTabs?.addEventListener("message", ({ data }) => data.startsWith(prefix) && listener(data), { signal });
@@ -140,29 +146,4 @@ export function onKeeping(listener, signal) {
   };
   attempts.addEventListener("made", check, { signal });
   void check();
-}
-
-/** @param {string} key @returns {any} Undefined if there is nothing to read. */
-export function load(key) {
-  try {
-    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "");
-  } catch {
-    return undefined;
-  }
-}
-
-/** @param {string} key @param {unknown} value @returns Whether it was kept. */
-export function save(key, value) {
-  try {
-    if (value === undefined) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-/** @param {string} key */
-export function remove(key) {
-  save(key, undefined);
 }

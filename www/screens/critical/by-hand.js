@@ -10,6 +10,8 @@ import { dragPad } from "./pad.js";
 /** @import { Report } from "../../engine/types.js" */
 /** @typedef {Record<string, any>} Row */
 /** @typedef {{ name: string, label: string, min: number, max: number, step: number, value: number }} Knob */
+/** @typedef {{ link: string, values: number[], words: string, figure: Row }} Collapse One that the user made. */
+/** @typedef {{ kept?: () => Collapse | undefined, onMove?: (collapse: Collapse) => void }} Keeper */
 
 const GLIDE_MS = 900;
 
@@ -54,13 +56,19 @@ class Attempt {
   #misfit = NaN;
   #redraw;
   #glide = 0;
+  /** Unset while the values are the opening ones, or the fit's. @type {((collapse: Omit<Collapse, "link">) => void) | undefined} */
+  #onDrawn;
+  #onMove;
 
   /**
    * @param {Report} report
    * @param {FigureCard} card
    * @param {AbortSignal} signal
+   * @param {Keeper} keeper
    */
-  constructor(report, card, signal) {
+  constructor(report, card, signal, { kept, onMove }) {
+    const { link } = report;
+    this.#onMove = (/** @type {Omit<Collapse, "link">} */ collapse) => onMove?.({ ...collapse, link });
     const { scaling, fit } = report.tables;
     this.#report = JSON.stringify({ ...report, tables: { scaling, fit } });
     this.#fit = /** @type {Row} */ (fit[0]);
@@ -84,7 +92,8 @@ class Attempt {
       h("button", { type: "button", disabled, onclick: () => this.#compare() }, "Compare with the fit"),
       this.#verdict,
     ];
-    this.#choose(this.#knobs.map(({ value }) => value));
+    const earlier = kept?.();
+    this.#set(earlier?.link === link ? earlier.values : []);
   }
 
   #free() {
@@ -94,6 +103,7 @@ class Attempt {
   /** The user's move, which ends any glide. @param {number[]} values */
   #choose(values) {
     cancelAnimationFrame(this.#glide);
+    this.#onDrawn = this.#onMove;
     this.#set(values);
   }
 
@@ -111,7 +121,7 @@ class Attempt {
   }
 
   async #draw() {
-    const values = this.#knobs.map(({ value }) => value);
+    const [values, onDrawn] = [this.#knobs.map(({ value }) => value), this.#onDrawn];
     const { figure, misfit } = await callEngine("collapseByHand", [this.#report, ...values]);
     if (this.#signal.aborted) return;
     void this.#card.show(figure);
@@ -120,6 +130,8 @@ class Attempt {
     this.#meter.value = quality;
     this.#score.textContent = `${this.#measure()} = ${formatNumber(misfit)}`;
     this.#pad.leaveMark(values[0], values[1], quality);
+    const words = this.#free().map(({ label }, index) => `${label} = ${values[index]}`);
+    onDrawn?.({ values, words: [...words, this.#score.textContent].join(", "), figure });
   }
 
   #measure() {
@@ -153,6 +165,7 @@ class Attempt {
         row(this.#measure(), formatNumber(this.#misfit), formatNumber(fit.misfit)),
       ),
     );
+    this.#onDrawn = undefined;
     this.#pad.showTarget(fit.p_c, fit.nu);
     const [from, started] = [free.map(({ value }) => value), performance.now()];
     const duration = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : GLIDE_MS;
@@ -170,8 +183,9 @@ class Attempt {
 /**
  * Stays hidden until it is shown a complete report with enough points for a master curve.
  * @param {AbortSignal} signal
+ * @param {Keeper} keeper
  */
-export function collapseByHand(signal) {
+export function collapseByHand(signal, keeper = {}) {
   void useStyles("scaling");
   const card = new FigureCard(signal, { bare: true, aspect: 0.7 });
   const controls = h("div", { class: "stack" });
@@ -198,7 +212,7 @@ export function collapseByHand(signal) {
       element.hidden = !report.complete || !report.tables.fit?.[0].segments;
       if (element.hidden) return;
       controls.replaceChildren(
-        ...new Attempt(report, card, AbortSignal.any([signal, current.signal])).controls,
+        ...new Attempt(report, card, AbortSignal.any([signal, current.signal]), keeper).controls,
       );
     },
   };
