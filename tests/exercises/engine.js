@@ -1,0 +1,73 @@
+// The engine for a script: the page's own bundles, in this process. Reports are cached on disk.
+
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+
+/** Quicker runs are not worth a file. */
+const WORTH_CACHING_SECONDS = 0.02;
+
+const digest = (content) => createHash("sha256").update(content).digest("hex").slice(0, 20);
+const wasmOf = (bundle) => `www/pkg/${bundle}/entlab_bg.wasm`;
+
+async function load(bundle) {
+  const module = await import(`../../www/pkg/${bundle}/entlab.js`);
+  module.initSync({ module: readFileSync(wasmOf(bundle)) });
+  return module;
+}
+
+async function runInBundle(bundle, link) {
+  const plan = new bundle.Plan(link, []);
+  const host = { publish() {}, pause: async () => true };
+  const tallies = [];
+  for (let unit = 0; unit < JSON.parse(plan.summary()).units; unit++)
+    tallies.push(JSON.parse(await plan.runUnit(unit, host)));
+  const report = plan.report(tallies, true);
+  plan.free();
+  return report;
+}
+
+/** @param native The command line, to train networks with. It is quicker, and its networks only resemble the page's. */
+export async function scriptEngine(native) {
+  const core = await load("core");
+  let neural;
+  const folders = new Map();
+  const cacheOf = (program) => {
+    if (!folders.has(program))
+      folders.set(program, `target/exercise-reports/${digest(readFileSync(program))}`);
+    mkdirSync(folders.get(program), { recursive: true });
+    return folders.get(program);
+  };
+
+  async function plan(settings) {
+    const link =
+      typeof settings === "string"
+        ? settings
+        : JSON.parse(core.writeLink(JSON.stringify(Object.entries(settings))));
+    const planned = new core.Plan(link, []);
+    const summary = JSON.parse(planned.summary());
+    planned.free();
+    return summary;
+  }
+
+  async function compute({ link, neural: isNeural }) {
+    if (!isNeural) return runInBundle(core, link);
+    if (native) return execFileSync(native, ["run", link, "--threads", "1"], { maxBuffer: 1e9 });
+    return runInBundle((neural ??= await load("neural")), link);
+  }
+
+  async function run(settings) {
+    const summary = await plan(settings);
+    if (!summary.neural && summary.seconds < WORTH_CACHING_SECONDS) return JSON.parse(await compute(summary));
+    const file = `${cacheOf(summary.neural ? (native ?? wasmOf("neural")) : wasmOf("core"))}/${digest(summary.link)}.json`;
+    if (!existsSync(file)) writeFileSync(file, await compute(summary));
+    return JSON.parse(readFileSync(file));
+  }
+
+  return {
+    plan,
+    run,
+    readLink: (link) => Object.fromEntries(JSON.parse(core.readLink(link, false))),
+    figures: async (report) => JSON.parse(core.figures(JSON.stringify(report))),
+  };
+}
