@@ -4,7 +4,9 @@
 //! Both sets are convex: σ ⪰ 0, and for two qubits σ^Γ ⪰ 0 besides. So Newton's method with a shrinking barrier
 //! −w·ln det finds the one optimum, even where it is a pure state.
 
-use crate::two_qubit::{DensityMatrix, Expectations, Operator, eigen, expectations, from_expectations};
+use crate::two_qubit::{
+    DensityMatrix, Expectations, Operator, eigen, eigenvalues, expectations, from_expectations,
+};
 use nalgebra::SMatrix;
 
 /// The barrier's last weight. The log-likelihood is then within eight of these of its best.
@@ -69,9 +71,8 @@ impl Likelihood<'_> {
 
     /// NaN outside the cones.
     fn objective(&self, point: &Expectations, weight: f64, cones: &[bool]) -> f64 {
-        let eigenvalues =
-            cones.iter().flat_map(|&transposed| eigen(&operator(point, transposed)).map(|pair| pair.0));
-        self.deviance(point) / 2.0 - weight * eigenvalues.map(libm::log).sum::<f64>()
+        let spectra = cones.iter().flat_map(|&transposed| eigenvalues(&operator(point, transposed)));
+        self.deviance(point) / 2.0 - weight * spectra.map(libm::log).sum::<f64>()
     }
 
     /// Nothing once no step gains anything.

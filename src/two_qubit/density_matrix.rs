@@ -29,7 +29,9 @@ pub fn eigen(hermitian: &Operator) -> [(f64, Ket); 4] {
 
 /// The eigenvalues of a finite Hermitian matrix, ascending.
 pub fn eigenvalues(hermitian: &Operator) -> [f64; 4] {
-    eigen(hermitian).map(|(value, _)| value)
+    let mut values: [f64; 4] = hermitian.symmetric_eigenvalues().into();
+    values.sort_unstable_by(f64::total_cmp);
+    values
 }
 
 /// A density matrix. Every constructor gives a Hermitian, positive matrix of trace 1.

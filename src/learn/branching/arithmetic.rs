@@ -3,9 +3,11 @@
 use ndarray::Array2;
 use std::ops::{Add, Mul};
 
-/// Of real matrices. Sums and products are entry by entry, and a single column is added to every column.
+/// Of real matrices. Sums and products are entry by entry.
 pub trait Arithmetic: Clone + Add<Output = Self> + Mul<Output = Self> + Mul<f32, Output = Self> {
     fn matmul(self, other: Self) -> Self;
+    /// Adds one column to every column.
+    fn with_bias(self, bias: &Self) -> Self;
     /// x² − 1, which has mean zero for an input of unit variance.
     fn centred_square(self) -> Self;
     fn relu(self) -> Self;
@@ -14,6 +16,12 @@ pub trait Arithmetic: Clone + Add<Output = Self> + Mul<Output = Self> + Mul<f32,
 impl Arithmetic for Array2<f32> {
     fn matmul(self, other: Self) -> Self {
         self.dot(&other)
+    }
+
+    /// Row by row, since a broadcast sum is not vectorised.
+    fn with_bias(mut self, bias: &Self) -> Self {
+        self.rows_mut().into_iter().zip(bias).for_each(|(mut row, &term)| row += term);
+        self
     }
 
     fn centred_square(self) -> Self {

@@ -4,7 +4,7 @@ use crate::{
     circuit::Generator,
     two_qubit::{DensityMatrix, Expectations, Family},
 };
-use ndarray::Array2;
+use ndarray::{Array2, azip};
 use rand::RngExt;
 
 /// 8/33 of random states are separable, so keeping this share of the others balances the classes.
@@ -46,9 +46,11 @@ impl Example {
 
     /// `[16, examples]`.
     pub(super) fn columns(examples: &[Self]) -> Array2<f32> {
-        Array2::from_shape_fn([16, examples.len()], |(pauli, index)| {
-            examples[index].expectations[pauli] as f32
-        })
+        let mut columns = Array2::zeros([16, examples.len()]);
+        for (pauli, mut row) in columns.rows_mut().into_iter().enumerate() {
+            azip!((value in &mut row, example in examples) *value = example.expectations[pauli] as f32);
+        }
+        columns
     }
 }
 

@@ -24,13 +24,14 @@ pub struct Network<A = Array2<f32>> {
 }
 
 fn dense<A: Arithmetic>(layer: &[A], input: A) -> A {
-    layer[0].clone().matmul(input) + layer[1].clone()
+    layer[0].clone().matmul(input).with_bias(&layer[1])
 }
 
 impl<A: Arithmetic> Network<A> {
     /// `[observables, 4]`: each observable's factor on qubit A (0) or B (1).
     fn factors(&self, qubit: usize) -> A {
-        dense(&self.arrays[WIRING + 3 * qubit..], self.arrays[KERNELS + qubit].clone())
+        let [choice, identities] = from_fn(|part| self.arrays[WIRING + 3 * qubit + part].clone());
+        choice.matmul(self.arrays[KERNELS + qubit].clone()) + identities
     }
 
     /// `[observables, states]`: the expectation values, which are all that the head sees.

@@ -28,6 +28,10 @@ impl Arithmetic for Tensor<3> {
         Tensor::matmul(self, other)
     }
 
+    fn with_bias(self, bias: &Self) -> Self {
+        self + bias.clone()
+    }
+
     fn centred_square(self) -> Self {
         self.square() - 1.0
     }
