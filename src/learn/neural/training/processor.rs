@@ -64,7 +64,7 @@ impl Processor {
     async fn find_gpu() -> Option<Self> {
         let (device, setup) = Device::wgpu_options().init_with_setup_async().await.ok()?;
         #[cfg(target_arch = "wasm32")]
-        fail_on_errors(setup.device.as_webgpu()?.as_ref());
+        fail_on_errors(setup.device.as_webgpu()?);
         let is_software = setup.adapter.get_info().device_type == DeviceType::Cpu;
         Some(Self { device, kind: if is_software { Kind::SoftwareGpu } else { Kind::Gpu } })
     }
@@ -95,10 +95,9 @@ impl Processor {
 /// A shader that failed leaves zeros that look like a result. wgpu listens through `onuncapturederror`, which
 /// Safari 26 lacks. The page takes the throw for a crash, and trains on the CPU instead.
 #[cfg(target_arch = "wasm32")]
-fn fail_on_errors(device: &wasm_bindgen::JsValue) {
+fn fail_on_errors(device: &web_sys::EventTarget) {
     use wasm_bindgen::{prelude::*, throw_str};
     let fail = Closure::<dyn Fn()>::new(|| throw_str("the GPU reported an error")).into_js_value();
-    let device: &web_sys::EventTarget = device.unchecked_ref();
     device.add_event_listener_with_callback("uncapturederror", fail.unchecked_ref()).unwrap_throw();
 }
 
