@@ -70,7 +70,9 @@ fn shares(link: &str, experiment: &Experiment) -> Vec<(f64, String)> {
 
 fn odd_settings(rng: &mut Generator) -> String {
     let mut pick = |choices: &str| choices.split(' ').collect::<Vec<_>>().choose(rng).unwrap().to_string();
-    let study = pick("circuit circuit entropy entropy entropy complexity learnability transfer critical");
+    let study = pick(
+        "circuit circuit entropy entropy entropy complexity learnability transfer critical entanglement entanglement",
+    );
     let mut link =
         format!("study={study}&layout={}&start={}", pick("ring line"), pick("product product scrambled"));
     link += &format!("&L={}", pick("2 2 3 4 7 12 16 18 2,4,6,8 66 300 1024 4096"));
@@ -83,8 +85,11 @@ fn odd_settings(rng: &mut Generator) -> String {
         "critical" => format!("&tau={}", pick("1 4 64")),
         _ => format!("&T={depth}"),
     };
+    if study == "entanglement" {
+        return link.replace("product", &pick("product mixed")) + "&gates=" + &pick("clifford ising haar");
+    }
     if ["circuit", "entropy", "critical"].contains(&study.as_str()) {
-        link += &format!("&gates={}", pick("clifford haar"));
+        link += &format!("&gates={}", pick("clifford clifford haar haar ising"));
         link += &format!(
             "&decoder={}",
             pick(if cfg!(feature = "neural") { "none parity mlp cnn" } else { "none parity" })

@@ -10,13 +10,19 @@ use std::ops::ControlFlow;
 pub enum GateSet {
     Clifford,
     Haar,
+    /// No gates. In their place a step measures XX on each bond with chance 1 − p (Lang and Büchler, arXiv
+    /// 2006.09748).
+    Ising,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
     Product,
-    /// 2L layers without measurement. The middle site is then measured, as step 0, before it is paired.
+    /// 2L layers without measurement, or for an Ising chain one cluster of all sites. The middle site is then
+    /// measured, as step 0, before it is paired.
     Scrambled,
+    /// The maximally mixed state, for a circuit without a reference.
+    Mixed,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -77,7 +83,7 @@ impl Brickwork {
 
     /// Layers of gates before the first step.
     pub fn scrambling_layers(&self) -> usize {
-        if self.start == Start::Scrambled { 2 * self.width } else { 0 }
+        if self.start == Start::Scrambled && self.gates != GateSet::Ising { 2 * self.width } else { 0 }
     }
 
     fn has_step_zero(&self) -> bool {
@@ -86,10 +92,11 @@ impl Brickwork {
 
     /// The mean number of measurements in circuits like this one.
     pub fn expected_measurements(&self) -> f64 {
-        self.rate * self.width as f64 * self.depth as f64 + f64::from(self.has_step_zero())
+        let per_site = if self.gates == GateSet::Ising { 1.0 } else { self.rate };
+        per_site * self.width as f64 * self.depth as f64 + f64::from(self.has_step_zero())
     }
 
-    /// On a ring. A line has a few less.
+    /// On a ring. A line has a few less, and an Ising chain counts pairs of bonds.
     pub fn gate_count(&self) -> f64 {
         (self.depth + self.scrambling_layers()) as f64 * self.middle() as f64
     }
@@ -115,14 +122,26 @@ impl Brickwork {
 
     /// Visits the sites measured in a step from 1 to T, in ascending order.
     #[inline(always)]
-    fn for_each_measured(&self, step: usize, mut visit: impl FnMut(usize)) {
-        let layer = self.seed.child(2 * step as u64 + 1);
-        let threshold = (self.rate * (1u64 << 53) as f64) as u64;
+    fn for_each_measured(&self, step: usize, visit: impl FnMut(usize)) {
+        self.for_each_chosen(self.seed.child(2 * step as u64 + 1), self.width, self.rate, visit);
+    }
+
+    /// Visits the left site of each bond that an Ising chain measures in a step.
+    #[inline(always)]
+    fn for_each_bond(&self, step: usize, visit: impl FnMut(usize)) {
+        let bonds = self.width - usize::from(self.layout == Layout::Line);
+        let bonds = if self.gates == GateSet::Ising { bonds } else { 0 };
+        self.for_each_chosen(self.seed.child(2 * step as u64), bonds, 1.0 - self.rate, visit);
+    }
+
+    #[inline(always)]
+    fn for_each_chosen(&self, coins: Seed, sites: usize, chance: f64, mut visit: impl FnMut(usize)) {
+        let threshold = (chance * (1u64 << 53) as f64) as u64;
         // Collecting 64 sites' coins in a word first spares a mispredicted branch for each.
-        for first in (0..self.width).step_by(64) {
+        for first in (0..sites).step_by(64) {
             let mut measured = 0u64;
-            for lane in 0..(self.width - first).min(64) {
-                let uniform = layer.child(self.coordinate(first + lane) as i64 as u64).0 >> 11;
+            for lane in 0..(sites - first).min(64) {
+                let uniform = coins.child(self.coordinate(first + lane) as i64 as u64).0 >> 11;
                 measured |= u64::from(uniform < threshold) << lane;
             }
             while measured != 0 {
@@ -143,12 +162,26 @@ impl Source for Brickwork {
     }
 
     fn is_clifford(&self) -> bool {
-        self.gates == GateSet::Clifford
+        self.gates != GateSet::Haar
+    }
+
+    fn has_reference(&self) -> bool {
+        self.has_reference
+    }
+
+    fn starts_mixed(&self) -> bool {
+        self.start == Start::Mixed
     }
 
     #[inline(always)]
-    fn walk<B>(&self, mut visit: impl FnMut(Instruction) -> ControlFlow<B>) -> Option<B> {
-        for step in 1 - self.scrambling_layers() as isize..=self.depth as isize {
+    fn walk_after<B>(&self, steps: usize, mut visit: impl FnMut(Instruction) -> ControlFlow<B>) -> Option<B> {
+        let is_ising = self.gates == GateSet::Ising;
+        if steps == 0 && is_ising && self.start == Start::Scrambled {
+            (1..self.width)
+                .for_each(|site| _ = visit(Instruction::Clifford(Clifford::BELL, [site, site - 1])));
+        }
+        let first = if steps == 0 { 1 - self.scrambling_layers() as isize } else { steps as isize + 1 };
+        for step in first..=self.depth as isize {
             if step == 1 && self.has_reference {
                 if self.has_step_zero() {
                     _ = visit(Instruction::Measure(&[(self.middle(), Axis::Z)]));
@@ -159,10 +192,15 @@ impl Source for Brickwork {
                 _ = match self.gates {
                     GateSet::Clifford => visit(Instruction::Clifford(Clifford::from_draw(draw.0), sites)),
                     GateSet::Haar => visit(Instruction::Haar(draw, sites)),
+                    GateSet::Ising => break,
                 };
                 if self.noise.depolarize > 0.0 {
                     _ = visit(Instruction::Depolarize(self.noise.depolarize, sites));
                 }
+            }
+            if is_ising {
+                let bond = |left: usize| [(left, Axis::X), ((left + 1) % self.width, Axis::X)];
+                self.for_each_bond(step as usize, |left| _ = visit(Instruction::Measure(&bond(left))));
             }
             if step >= 1 {
                 self.for_each_measured(
@@ -188,9 +226,10 @@ impl Source for Brickwork {
     }
 
     fn places(&self) -> Vec<Place> {
-        let mut places = Vec::from_iter(self.has_step_zero().then_some(Place { step: 0, offset: 0 }));
+        let mut places = Vec::from_iter(self.has_step_zero().then_some(Place::site(0, 0)));
         for step in 1..=self.depth {
-            self.for_each_measured(step, |site| places.push(Place { step, offset: self.coordinate(site) }));
+            self.for_each_bond(step, |left| places.push(Place::bond(step, self.coordinate(left))));
+            self.for_each_measured(step, |site| places.push(Place::site(step, self.coordinate(site))));
         }
         places
     }

@@ -15,12 +15,24 @@ impl Layout {
     }
 }
 
-/// Where a measurement happens.
+/// Where a measurement happens. Places sort in the order of a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub step: usize,
+    /// Whether it is of one site, and not of the bond from that site to the next.
+    pub is_site: bool,
     /// The site's signed distance from the Bell-paired one.
     pub offset: isize,
+}
+
+impl Place {
+    pub const fn site(step: usize, offset: isize) -> Self {
+        Self { step, is_site: true, offset }
+    }
+
+    pub const fn bond(step: usize, offset: isize) -> Self {
+        Self { step, is_site: false, offset }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -49,8 +49,17 @@ pub trait Source {
     /// Whether every gate is a Clifford gate, so that stabilizers can simulate it.
     fn is_clifford(&self) -> bool;
 
-    /// Makes each instruction in order, and visits it. A break is heard at the end of a step, if not before.
-    fn walk<B>(&self, visit: impl FnMut(Instruction) -> ControlFlow<B>) -> Option<B>;
+    /// Whether an instruction pairs the reference.
+    fn has_reference(&self) -> bool;
+
+    /// Whether the sites start maximally mixed instead.
+    fn starts_mixed(&self) -> bool {
+        false
+    }
+
+    /// Makes each instruction that follows so many steps, and visits it. A break is heard at the end of a step,
+    /// if not before.
+    fn walk_after<B>(&self, steps: usize, visit: impl FnMut(Instruction) -> ControlFlow<B>) -> Option<B>;
 
     /// Where a site lies along the chain.
     fn coordinate(&self, site: usize) -> isize {
@@ -64,7 +73,8 @@ pub trait Source {
 
     #[inline(always)]
     fn for_each(&self, mut visit: impl FnMut(Instruction)) {
-        self.walk(
+        self.walk_after(
+            0,
             #[inline(always)]
             |instruction| {
                 visit(instruction);
@@ -73,13 +83,14 @@ pub trait Source {
         );
     }
 
-    /// Where each bit of the record is measured. A product counts at its first site.
+    /// Where each bit of the record is measured. A product of several sites counts as a bond from its first.
     fn places(&self) -> Vec<Place> {
         let (mut places, mut step) = (Vec::new(), 1);
         self.for_each(|instruction| match instruction {
-            Instruction::Measure(&[(site, _), ..]) | Instruction::Reset(site) => {
-                places.push(Place { step, offset: self.coordinate(site) })
+            Instruction::Measure(&[(site, _)]) | Instruction::Reset(site) => {
+                places.push(Place::site(step, self.coordinate(site)))
             }
+            Instruction::Measure(product) => places.push(Place::bond(step, self.coordinate(product[0].0))),
             Instruction::EndStep => step += 1,
             _ => {}
         });
@@ -107,7 +118,13 @@ impl Source for Listing<'_> {
         !self.instructions.iter().any(|instruction| matches!(instruction, Instruction::Haar(..)))
     }
 
-    fn walk<B>(&self, visit: impl FnMut(Instruction) -> ControlFlow<B>) -> Option<B> {
-        self.instructions.iter().copied().try_for_each(visit).break_value()
+    fn has_reference(&self) -> bool {
+        self.instructions.iter().any(|instruction| matches!(instruction, Instruction::PairReference(_)))
+    }
+
+    fn walk_after<B>(&self, steps: usize, visit: impl FnMut(Instruction) -> ControlFlow<B>) -> Option<B> {
+        let later =
+            self.instructions.split_inclusive(|&instruction| instruction == Instruction::EndStep).skip(steps);
+        later.flatten().copied().try_for_each(visit).break_value()
     }
 }

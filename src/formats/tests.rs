@@ -71,7 +71,7 @@ fn read_every_way(file: &File, companion: &File) {
     {
         for recording in shots::gather(&files, answers).map_or(Vec::new(), |dataset| dataset.recordings) {
             let places =
-                recording.spots.iter().map(|&[step, _]| crate::circuit::Place { step, offset: 0 }).collect();
+                recording.spots.iter().map(|&[step, _]| crate::circuit::Place::site(step, 0)).collect();
             for set in recording.sets.iter().filter(|set| set.shots < 1e4) {
                 set.split([1, 1], &places, &mut Seed(1).generator());
             }

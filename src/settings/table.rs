@@ -11,8 +11,13 @@ use crate::{
 pub const GATES: Setting<GateSet> = Setting::choice(
     "gates",
     "Gates",
-    &[("clifford", "Clifford", GateSet::Clifford), ("haar", "Haar", GateSet::Haar)],
-    "Clifford gates purify the reference all at once. Haar gates are fully random, and purify it gradually.",
+    &[
+        ("clifford", "Clifford", GateSet::Clifford),
+        ("haar", "Haar", GateSet::Haar),
+        ("ising", "None (Ising)", GateSet::Ising),
+    ],
+    "Clifford gates can be simulated on long chains, and entangle in whole bits. Haar gates are fully random. The \
+     Ising chain has no gates: in their place it measures XX on each bond with chance 1 − p.",
 );
 
 pub const LAYOUT: Setting<Layout> = Setting::choice(

@@ -82,7 +82,7 @@ pub fn key_measurements(source: &impl Source, purification: Purification) -> Key
     let mut outcomes = vec![0; bits::words_for(baseline + 1)];
     let mut tableau = Tableau::new(source.sites() + 1, outcomes.len());
     let (mut measurement, mut step) = (0, 0);
-    source.walk(|instruction| {
+    source.walk_after(0, |instruction| {
         let choose = |choices: &mut [u64]| {
             choices.fill(0);
             bits::flip(choices, measurement);

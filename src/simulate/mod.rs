@@ -17,19 +17,17 @@
 //! A circuit of one's own needs no reference. Here a Bell pair is made, and a measurement of ZZ leaves it whole:
 //!
 //! ```
-//! use entlab::circuit::{Axis::Z, Clifford, Instruction::*, Listing};
-//! use entlab::{shots::Records, circuit::Source, simulate::{Stabilizers, replay}};
-//! use std::ops::ControlFlow;
+//! use entlab::circuit::{Axis::Z, Clifford, Instruction::*, Listing, Seed, Source};
+//! use entlab::{shots::Records, simulate::{replay, trajectory}};
 //!
 //! let gate = Clifford(Clifford::BELL, [0, 1]);
 //! let steps = [gate, Measure(&[(0, Z), (1, Z)]), EndStep, Measure(&[(0, Z)]), EndStep];
 //! let circuit = Listing { sites: 2, instructions: &steps };
-//! let mut entropies = Vec::new();
-//! <Stabilizers>::default().run(&circuit, |state| {
-//!     entropies.push(state.entropy(&[0]));
-//!     ControlFlow::<()>::Continue(())
-//! });
-//! assert_eq!(entropies, [1, 0]);
+//! let mut state = trajectory(&circuit, Seed(1));
+//! for (step, entropy) in [(1, 1.0), (2, 0.0)] {
+//!     state.run_to(step);
+//!     assert_eq!(state.entropies(&[0], &[1]), [entropy]);
+//! }
 //!
 //! // Of two records, the second says that ZZ was −1, which cannot be.
 //! let mut records = Records::zeros(circuit.places().into(), 2);
@@ -37,15 +35,20 @@
 //! assert_eq!(replay(&circuit, &records).is_possible, [true, false]);
 //! ```
 
+mod banded;
 mod clifford_shots;
 mod haar;
 mod pauli_rows;
 mod rare_events;
+mod regions;
 mod stabilizers;
 mod tableau;
 
+pub use banded::Banded;
 pub use clifford_shots::key_measurements;
-pub use stabilizers::{Purification, Purifier, Stabilizers};
+pub use haar::PureState;
+pub use regions::{Quarters, Trajectory, trajectory};
+pub use stabilizers::{Dense, LONG_CHAIN, Narrow, Purification, Purifier, Stabilizers};
 
 use crate::{
     circuit::{Axis, Generator, Place, Seed, Source},
@@ -94,6 +97,7 @@ fn run(
     given: Option<&Records>,
     rng: &mut Generator,
 ) -> Vec<Sampled> {
+    assert!(!source.starts_mixed(), "shots are of circuits that start pure");
     let backend = if source.is_clifford() { clifford_shots::run } else { haar::run };
     backend(source, batches, given, rng)
 }

@@ -4,7 +4,7 @@
 //! manner of Aaronson and Gottesman, and each stabilizer has a vector of signs with one bit, or lane, per shot.
 //! Gates leave those vectors alone; a measurement XORs a few of them.
 
-use super::pauli_rows::PauliRows;
+use super::{pauli_rows::PauliRows, stabilizers::Rows};
 use crate::{
     circuit::{Axis, Clifford, Instruction, Product, reorder_sign},
     shots::bits,
@@ -54,8 +54,8 @@ impl Tableau {
     /// |0…0⟩ in `64 * words` lanes.
     pub fn new(sites: usize, words: usize) -> Self {
         let (mut stabilizers, mut destabilizers) = (PauliRows::default(), PauliRows::default());
-        stabilizers.reset(sites, Axis::Z);
-        destabilizers.reset(sites, Axis::X);
+        stabilizers.fill(sites, &[Axis::Z]);
+        destabilizers.fill(sites, &[Axis::X]);
         let phases = vec![Phases::default(); stabilizers.blocks()];
         Self {
             sites,

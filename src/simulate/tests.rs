@@ -1,7 +1,6 @@
 use super::*;
-use crate::circuit::{Brickwork, Clifford, Instruction, Layout, Listing, Seed, Start};
+use crate::circuit::{Brickwork, Clifford, GateSet, Instruction, Layout, Listing, Seed, Start};
 use proptest::prelude::*;
-use std::ops::ControlFlow;
 
 /// Each backend replays the other's shots: none may be impossible, and the reference must be in the same state.
 fn assert_backends_agree(source: &impl Source, seed: u64) {
@@ -35,13 +34,14 @@ fn assert_backends_agree(source: &impl Source, seed: u64) {
 }
 
 fn brickwork(widths: std::ops::Range<usize>) -> impl Strategy<Value = Brickwork> {
-    (any::<(u64, bool, bool)>(), widths, 0.1..0.6).prop_map(|((seed, is_ring, scrambled), width, rate)| {
-        Brickwork {
+    (any::<(u64, bool, bool, bool)>(), widths, 0.1..0.6).prop_map(
+        |((seed, is_ring, scrambled, is_ising), width, rate)| Brickwork {
             layout: if is_ring && width % 2 == 0 { Layout::Ring } else { Layout::Line },
+            gates: if is_ising { GateSet::Ising } else { GateSet::Clifford },
             start: if scrambled { Start::Scrambled } else { Start::Product },
             ..Brickwork::new(Seed(seed), width, 10, rate)
-        }
-    })
+        },
+    )
 }
 
 proptest! {
@@ -71,12 +71,43 @@ proptest! {
         assert_backends_agree(&listing, seed);
 
         let paths = sample(&listing, &[Batch { axis: Axis::Z, count: 1, traced: 1 }], &mut Seed(seed).generator());
-        let mut entropies = Vec::new();
-        Stabilizers::<false>::default().run(&listing, |state| {
-            entropies.extend([state.entropy(&[4]) as f64].into_iter().filter(|&own| own == state.entropy(&[0, 1, 2, 3]) as f64));
-            ControlFlow::<()>::Continue(())
-        });
-        prop_assert_eq!(entropies, mean_entropy(&paths, listing.steps()));
+        let mut state = trajectory(&listing, Seed(seed));
+        for (step, entropy) in (1..).zip(mean_entropy(&paths, listing.steps())) {
+            state.run_to(step);
+            prop_assert_eq!(state.entropies(&[0, 1, 2, 3, 4], &[4, 5]), [entropy, 0.0]);
+        }
+    }
+
+    #[test]
+    fn banded_rows_have_the_entropies_of_dense_ones(
+        circuit in brickwork(4..200), rate in 0.0..0.6, depth in 1..90usize, is_mixed: bool, skipped in 2..9usize,
+    ) {
+        let start = if is_mixed { Start::Mixed } else { circuit.start };
+        let circuit = Brickwork { rate, depth, start, has_reference: !is_mixed, ..circuit };
+        let (mut banded, mut dense) =
+            ((Stabilizers::<Banded>::new(&circuit), &circuit), (Stabilizers::<Dense>::new(&circuit), &circuit));
+        let region = Vec::from_iter((0..circuit.width).filter(|site| site / 5 % skipped != 1));
+        let sizes = Vec::from_iter(0..=region.len());
+        for step in (1 + (depth - 1) % 37..=depth).step_by(37) {
+            banded.run_to(step);
+            dense.run_to(step);
+            prop_assert_eq!(banded.entropies(&region, &sizes), dense.entropies(&region, &sizes));
+            prop_assert_eq!(banded.0.pure_axis(circuit.width - 1), dense.0.pure_axis(circuit.width - 1));
+        }
+    }
+
+    #[test]
+    fn a_state_vector_has_the_entropies_of_the_stabilizers(circuit in brickwork(4..7), is_mixed: bool) {
+        let start = if is_mixed { Start::Mixed } else { circuit.start };
+        let circuit = Brickwork { start, has_reference: false, ..circuit };
+        let (mut vector, mut stabilizers) = (PureState::new(&circuit, circuit.seed), trajectory(&circuit, circuit.seed));
+        let quarters = |state: &mut dyn Trajectory| {
+            state.run_to(circuit.depth);
+            let Quarters { half, mutual, tripartite, total } = Quarters::of(state, circuit.width);
+            [half, mutual, tripartite, total]
+        };
+        let (found, expected) = (quarters(&mut vector), quarters(&mut *stabilizers));
+        prop_assert!(found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-3), "{found:?}");
     }
 
     #[test]

@@ -1,7 +1,10 @@
 //! What work will take. Bytes are upper bounds, which tests/memory.rs checks. Seconds are fitted to one worker of
 //! the machine in docs/performance.md, and only ever shown: no result and no unit depends on them.
 
-use crate::circuit::{Brickwork, GateSet};
+use crate::{
+    circuit::{Brickwork, GateSet, Source},
+    simulate::LONG_CHAIN,
+};
 
 /// What one cell of a table takes in all: in the report, as JSON, and in the figures and files made from it.
 pub const CELL_BYTES: f64 = 260.0;
@@ -52,7 +55,7 @@ const LOWER: (Option<&str>, &str) = (None, "Lower L, T or shots.");
 /// More than any circuit like this one has, but for one in millions.
 pub fn most_measurements(circuit: &Brickwork) -> f64 {
     let mean = circuit.expected_measurements();
-    mean + (5.0 * (mean * (1.0 - circuit.rate)).sqrt()).max(6.0 * circuit.rate.ceil())
+    mean + (5.0 * mean.sqrt()).max(6.0 * circuit.rate.ceil())
 }
 
 /// The records of so many shots, in up to six sets, with their places.
@@ -64,9 +67,59 @@ fn stabilizer_bytes(circuit: &Brickwork) -> f64 {
     16.0 * (circuit.width + 1) as f64 * (circuit.width / 64 + 1) as f64
 }
 
+fn critical_rate(circuit: &Brickwork) -> f64 {
+    if circuit.gates == GateSet::Ising { 0.5 } else { 0.16 }
+}
+
+/// Running a Clifford circuit's unsigned stabilizers through so many of its steps.
+fn stabilizers(circuit: &Brickwork, steps: f64) -> Cost {
+    let (width, blocks) = (circuit.width as f64, (circuit.width / 64 + 1) as f64);
+    let (layers, rate) = (
+        steps + circuit.scrambling_layers() as f64,
+        circuit.expected_measurements() / width / circuit.depth as f64,
+    );
+    let per_measurement = width * (0.36 + 0.23 * blocks.min(1.0 + layers / 64.0));
+    let mut nanoseconds = width * (layers * (5.0 + 0.4 * blocks) + steps * rate * per_measurement);
+    let mut unit_bytes = 3.0 * stabilizer_bytes(circuit) * if circuit.starts_mixed() { 4.0 } else { 1.0 };
+    if circuit.width >= LONG_CHAIN {
+        // Rows stay short, unless the entanglement grows with the length.
+        let is_dense = circuit.gates == GateSet::Clifford && circuit.rate < 0.15;
+        let long_rows = if is_dense { rate * width * width.min(layers) / 2_000.0 } else { 0.0 };
+        nanoseconds = nanoseconds.min(width * layers * (27.0 + 40.0 * rate + long_rows));
+        // The tiles, and two copies as strings in lists that double as they grow.
+        unit_bytes = (7.0 * stabilizer_bytes(circuit) + 400.0 * width)
+            * if circuit.starts_mixed() { 2.0 } else { 1.0 };
+    }
+    Cost { seconds: 1e-9 * nanoseconds, unit_bytes, remedy: LOWER, ..Cost::default() }
+}
+
+/// The qubits in a circuit's whole state. A mixed start doubles them.
+pub fn state_qubits(circuit: &Brickwork) -> usize {
+    circuit.width * (1 + usize::from(circuit.starts_mixed()))
+}
+
+/// Following one circuit's whole state, and reading its regions' entropies so many times.
+pub fn regions(circuit: &Brickwork, readings: f64) -> Cost {
+    let remedy = (Some("L"), "Lower L.");
+    if circuit.is_clifford() {
+        let cost = stabilizers(circuit, circuit.depth as f64).holding(200.0 * circuit.width as f64);
+        return Cost { seconds: cost.seconds + 2e-7 * readings * circuit.width as f64, remedy, ..cost };
+    }
+    // A measured qubit takes no room until a gate reaches it.
+    let amplitudes = libm::exp2(state_qubits(circuit) as f64);
+    let live = amplitudes * libm::pow(1.0 - circuit.rate / 2.0, circuit.width as f64);
+    let nanoseconds = circuit.gate_count() * (900.0 + live) + readings * (5e3 + 3.0 * live * live.sqrt());
+    let program = program_bytes(circuit) + 8.0 * (state_qubits(circuit) * circuit.depth) as f64;
+    Cost { seconds: 1e-9 * nanoseconds, unit_bytes: 64.0 * amplitudes + program, remedy, ..Cost::default() }
+}
+
+fn program_bytes(circuit: &Brickwork) -> f64 {
+    450.0 * (circuit.gate_count() + most_measurements(circuit) + circuit.depth as f64)
+}
+
 /// A rough guess of the share of its steps that a Clifford circuit spends mixed.
 pub fn mixed_share(circuit: &Brickwork) -> f64 {
-    let (width, excess) = (circuit.width as f64, circuit.rate - 0.16);
+    let (width, excess) = (circuit.width as f64, circuit.rate - critical_rate(circuit));
     let in_the_bulk = if excess > 0.0 { 2.0 + 0.5 * libm::pow(excess, -1.3) } else { f64::INFINITY };
     let on_the_ring = 8.0 * width * libm::exp((-3.0 * excess * width).clamp(0.0, 30.0));
     let lifetimes = circuit.depth as f64 / in_the_bulk.min(on_the_ring);
@@ -75,18 +128,13 @@ pub fn mixed_share(circuit: &Brickwork) -> f64 {
 
 /// Finding one Clifford circuit's purification time.
 pub fn purification(circuit: &Brickwork) -> Cost {
-    let (width, blocks) = (circuit.width as f64, (circuit.width / 64 + 1) as f64);
-    let steps = circuit.depth as f64 * mixed_share(circuit);
-    let layers = steps + circuit.scrambling_layers() as f64;
-    let per_measurement = width * (0.36 + 0.23 * blocks.min(1.0 + layers / 64.0));
-    let seconds = 1e-9 * width * (layers * (5.0 + 0.4 * blocks) + steps * circuit.rate * per_measurement);
-    Cost { seconds, unit_bytes: stabilizer_bytes(circuit), remedy: LOWER, ..Cost::default() }
+    stabilizers(circuit, circuit.depth as f64 * mixed_share(circuit))
 }
 
 /// Drawing so many shots of one circuit, and following the reference's state through `traced` of them.
 pub fn sampling(circuit: &Brickwork, shots: f64, traced: f64) -> Cost {
     let mut cost = match circuit.gates {
-        GateSet::Clifford => tableau(circuit, shots),
+        GateSet::Clifford | GateSet::Ising => tableau(circuit, shots),
         GateSet::Haar => state_vector(circuit, shots),
     };
     cost.seconds += 4e-9 * circuit.noise.readout * shots * circuit.expected_measurements();
@@ -118,7 +166,7 @@ fn state_vector(circuit: &Brickwork, shots: f64) -> Cost {
     }
     let forks = if circuit.noise.depolarize > 0.0 { f64::INFINITY } else { most_measurements(circuit) + 4.0 };
     let states = 16.0 * libm::exp2(width) * (3.0 + libm::log2(shots).min(forks));
-    let program = 450.0 * (circuit.gate_count() + most_measurements(circuit) + circuit.depth as f64);
+    let program = program_bytes(circuit);
     let remedy = match states > program + record_bytes(circuit, shots) {
         true => (Some("L"), "Lower L: with Haar gates, each qubit doubles the memory."),
         false => LOWER,

@@ -248,7 +248,7 @@ impl Decode {
     fn trial(&self, recording: &Recording) -> Trial {
         let chain = self.chain(recording);
         let places: Arc<[Place]> =
-            recording.spots.iter().map(|&[step, site]| Place { step, offset: chain.offset(site) }).collect();
+            recording.spots.iter().map(|&[step, site]| Place::site(step, chain.offset(site))).collect();
         // By content, so that neither a file's name nor the order of files changes a result.
         let seed =
             recording.spots.iter().flatten().fold(self.seed, |seed, &number| seed.child(number as u64));

@@ -20,10 +20,16 @@ impl Physics {
         let (gates, layout) = (settings.one(&GATES, "clifford")?, settings.one(&LAYOUT, "ring")?);
         let noise =
             Noise { readout: settings.one(&READOUT, "0")?, depolarize: settings.one(&DEPOLARIZE, "0")? };
+        if gates == GateSet::Ising && noise.depolarize > 0.0 {
+            return Err(Error::in_setting(
+                DEPOLARIZE.name,
+                "depolarize must be 0 with gates=ising, which has no gates.",
+            ));
+        }
         Ok(Self { gates, layout, noise })
     }
 
-    /// One default for Clifford gates and another for Haar gates, which cost far more.
+    /// One default for stabilizer circuits and another for Haar gates, which cost far more.
     pub fn by_gates(&self, clifford: &str, haar: &str) -> Fallback {
         Fallback::Derived(if self.gates == GateSet::Haar { haar } else { clifford }.to_owned())
     }
@@ -61,8 +67,8 @@ impl Physics {
         let reason = format!(
             "{study} counts circuits learned to 98%, which means something only for noiseless Clifford circuits"
         );
-        if self.gates != GateSet::Clifford {
-            return Err(Error::in_setting(GATES.name, format!("gates must be clifford: {reason}.")));
+        if self.gates == GateSet::Haar {
+            return Err(Error::in_setting(GATES.name, format!("gates must be clifford or ising: {reason}.")));
         }
         self.require_noiseless(&reason)
     }

@@ -16,6 +16,7 @@ pub mod collapse;
 pub mod complexity;
 pub mod critical;
 pub mod decode;
+pub mod entanglement;
 pub mod entropy;
 pub mod learnability;
 pub mod observables;
@@ -39,6 +40,7 @@ use erased::AnyStudy;
 pub static STUDIES: &[Definition] = &[
     Definition::of::<circuit::Trajectories>(),
     Definition::of::<entropy::Entropy>(),
+    Definition::of::<entanglement::Entanglement>(),
     Definition::of::<complexity::Complexity>(),
     Definition::of::<learnability::Learnability>(),
     Definition::of::<transfer::Transfer>(),
@@ -193,5 +195,6 @@ mod tests {
             }
         }
         plan("study=entropy&circuits=100000000").unwrap();
+        plan("study=entanglement&L=16384&p=0.16").unwrap();
     }
 }

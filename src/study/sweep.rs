@@ -4,6 +4,7 @@ use super::{Cost, Work};
 use crate::{
     circuit::{Brickwork, GateSet},
     error::Result,
+    formats::PlannedFile,
     pace::Pace,
     report::{Indexed, Tally},
 };
@@ -31,6 +32,11 @@ pub trait Job: Send + Sync + 'static {
 
     /// Adds some circuits of one template, and at least one, to its tally.
     async fn run(&self, circuits: &[Brickwork], tally: &mut Self::Tally, pace: &Pace<'_>) -> Result<()>;
+
+    /// Any files about a template.
+    fn files(&self, _template: &Brickwork) -> Vec<PlannedFile> {
+        Vec::new()
+    }
 }
 
 /// The batch for a job that simulates each circuit with so many trajectories, and does `repeats` times the work of
@@ -38,6 +44,7 @@ pub trait Job: Send + Sync + 'static {
 pub fn batch(template: &Brickwork, trajectories: f64, repeats: f64) -> usize {
     let per_site = match template.gates {
         GateSet::Clifford => 1.0 + (template.width / 128) as f64,
+        GateSet::Ising => 4.0 + (template.width / 32) as f64,
         GateSet::Haar => 128.0 + libm::exp2(template.width as f64) * trajectories / 32.0,
     };
     (BATCH_SIZE / (2.0 * template.gate_count() * (per_site + repeats))) as usize
@@ -94,5 +101,9 @@ impl<J: Job> Work for Sweep<J> {
             pace.breathe().await?;
         }
         Ok(Indexed::one(index, tally))
+    }
+
+    fn files(&self) -> impl Iterator<Item = PlannedFile> {
+        self.templates.iter().flat_map(|template| self.job.files(template))
     }
 }

@@ -4,7 +4,7 @@ use super::cartan::Cartan;
 use crate::circuit::{Axis, Brickwork, Instruction, Source, Unitary, haar_unitary};
 use std::fmt::Write;
 
-pub fn qasm(circuit: &Brickwork, axis: Axis) -> String {
+pub fn qasm(circuit: &Brickwork, axis: Option<Axis>) -> String {
     let mut text = format!("OPENQASM 3.0;\n{}", super::header(circuit, axis, "//"));
     if circuit.noise.is_present() {
         let (readout, depolarize) = (circuit.noise.readout, circuit.noise.depolarize);
@@ -14,11 +14,17 @@ pub fn qasm(circuit: &Brickwork, axis: Axis) -> String {
         );
     }
     let (reference, bits) = (circuit.width, circuit.places().len());
-    _ = writeln!(text, "include \"stdgates.inc\";\nqubit[{}] q;", reference + 1);
+    let partners = if circuit.starts_mixed() { circuit.width } else { 0 };
+    _ = writeln!(
+        text,
+        "include \"stdgates.inc\";\nqubit[{}] q;",
+        circuit.width + partners + usize::from(axis.is_some())
+    );
     if bits > 0 {
         _ = writeln!(text, "bit[{bits}] record;");
     }
-    text.push_str("bit[1] label;\n");
+    text.extend(axis.map(|_| "bit[1] label;\n"));
+    (0..partners).for_each(|site| _ = writeln!(text, "h q[{site}];\ncx q[{site}], q[{}];", partners + site));
     let (mut measured, mut bricks, mut step) = (0, 0, 0);
     circuit.for_each(|instruction| match instruction {
         Instruction::Haar(seed, sites) => {
@@ -33,6 +39,12 @@ pub fn qasm(circuit: &Brickwork, axis: Axis) -> String {
             _ = writeln!(text, "record[{measured}] = measure q[{site}];");
             measured += 1;
         }
+        // CX and H turn XX into the left qubit's Z.
+        Instruction::Measure(&[(left, Axis::X), (right, Axis::X)]) => {
+            let (cx, h) = (format!("cx q[{left}], q[{right}];"), format!("h q[{left}];"));
+            _ = writeln!(text, "{cx}\n{h}\nrecord[{measured}] = measure q[{left}];\n{h}\n{cx}");
+            measured += 1;
+        }
         Instruction::PairReference(site) => {
             _ = writeln!(text, "h q[{reference}];\ncx q[{reference}], q[{site}];")
         }
@@ -43,6 +55,7 @@ pub fn qasm(circuit: &Brickwork, axis: Axis) -> String {
         Instruction::Depolarize(..) => {}
         _ => unreachable!("brickwork has no other instruction"),
     });
+    let Some(axis) = axis else { return text };
     for rotation in [&["h"][..], &["sdg", "h"], &[]][axis as usize] {
         _ = writeln!(text, "{rotation} q[{reference}];");
     }

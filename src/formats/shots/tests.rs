@@ -13,7 +13,7 @@ const ANSWERS: Answers =
 /// The first circuit's shots, written as in [`SHOTS`] and sorted.
 fn shots_in(files: &[File], answers: Answers) -> Result<Vec<String>> {
     let recording = gather(files, answers)?.recordings.remove(0);
-    let places = recording.spots.iter().map(|&[step, site]| Place { step, offset: site as isize }).collect();
+    let places = recording.spots.iter().map(|&[step, site]| Place::site(step, site as isize)).collect();
     let set = &recording.sets[0];
     let [shots, _] = set.split([set.shots as usize, 0], &places, &mut Seed(1).generator());
     let written = |shot| {

@@ -80,7 +80,7 @@ impl Workload {
     /// The seconds that so many steps take.
     pub async fn time(&self, steps: usize, trainer: Trainer<'_>) -> Result<f64> {
         let (network, mut rng) = ((self.network)(), Seed(0).generator());
-        let places = vec![Place { step: 1, offset: 0 }; network.inputs()];
+        let places = vec![Place::site(1, 0); network.inputs()];
         let mut shots = Shots::zeros(Axis::Z, places.into(), SHOTS);
         let inputs: Vec<_> = (0..network.inputs()).map(|row| Input { measurement: row, row }).collect();
         for input in &inputs {

@@ -123,7 +123,7 @@ fn train(network: &dyn Network, members: &[usize], start: impl Fn(Weights) -> We
     let inputs: Vec<_> = (0..network.inputs()).map(|row| Input { measurement: row, row }).collect();
     let shots_of = |&member: &usize| {
         let mut rng = Seed(0).generator();
-        let mut shots = Shots::zeros(Axis::Z, vec![Place { step: 1, offset: 0 }; inputs.len()].into(), 64);
+        let mut shots = Shots::zeros(Axis::Z, vec![Place::site(1, 0); inputs.len()].into(), 64);
         (0..inputs.len()).for_each(|bit| shots.records.column_mut(bit).fill_with(|| rng.next_u64()));
         (0..member).for_each(|bit| bits::xor(&mut shots.labels, shots.records.column(bit)));
         [shots]

@@ -4,16 +4,19 @@
 //! the smaller group of shots, so that no more than log₂(shots) states wait at a time.
 
 mod program;
+mod pure_state;
 mod state;
+
+pub use pure_state::PureState;
 
 use super::{Batch, Sampled};
 use crate::{
     circuit::{Generator, Source},
     shots::{Records, bits},
 };
-use program::{Command, Qubit};
+use program::{Command, Purpose, Qubit};
 use rand::RngExt;
-use state::{Input, StateVector};
+use state::StateVector;
 use std::ops::Range;
 
 /// An outcome less likely than this is rounding error, and a record that has it is impossible.
@@ -158,11 +161,7 @@ impl Tree<'_> {
             let outcome = |site: usize| branch.outcomes >> site & 1 == 1;
             match *command {
                 Command::Gate(ref matrix, qubits) => {
-                    let inputs = qubits.map(|qubit| match qubit {
-                        Qubit::Live(bit) => Input::Live(bit),
-                        Qubit::Classical { site } => Input::Classical(outcome(site)),
-                    });
-                    branch.state.apply(matrix, inputs);
+                    branch.state.apply(matrix, qubits.map(|qubit| qubit.input(branch.outcomes)))
                 }
                 Command::Depolarize(chance, qubits) => self.depolarize(&mut branch, chance, qubits),
                 Command::Measure { qubit: Qubit::Live(bit), site, measurement } => {
@@ -194,7 +193,8 @@ pub fn run(
     given: Option<&Records>,
     rng: &mut Generator,
 ) -> Vec<Sampled> {
-    let mut program = program::compile(source, given.is_none());
+    let mut program =
+        program::compile(source, if given.is_none() { Purpose::Shots } else { Purpose::Replay }).commands;
     if batches.iter().all(|batch| batch.traced == 0) {
         program.retain(|command| !matches!(command, Command::EndStep(_)));
     }

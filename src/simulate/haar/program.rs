@@ -1,6 +1,6 @@
 //! Orders a circuit's instructions so that the state vector stays short, and works out where each qubit is.
 
-use super::state::{Entries, single_precision};
+use super::state::{Entries, Input, single_precision};
 use crate::circuit::{Axis, Clifford, Instruction, Product, Seed, Source, haar_unitary};
 
 #[derive(Clone, Copy, Debug)]
@@ -9,6 +9,32 @@ pub enum Qubit {
     Live(u32),
     /// The latest outcome at this site, or 0 before any.
     Classical { site: usize },
+}
+
+impl Qubit {
+    /// Bit s of `outcomes` is the latest at site s.
+    pub fn input(self, outcomes: u64) -> Input {
+        match self {
+            Self::Live(bit) => Input::Live(bit),
+            Self::Classical { site } => Input::Classical(outcomes >> site & 1 == 1),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// The record and the reference, with noise.
+    Shots,
+    /// The same without it.
+    Replay,
+    /// Every qubit, without noise.
+    WholeState,
+}
+
+pub struct Program {
+    pub commands: Vec<Command>,
+    /// For the whole state: at the start and after each step, the site of each bit of the vector's index.
+    pub live: Vec<Vec<usize>>,
 }
 
 pub enum Command {
@@ -72,7 +98,9 @@ fn measure_product(product: &Product, simple: &mut Vec<Simple>) {
 }
 
 fn simplify(source: &impl Source, is_noisy: bool) -> Vec<Simple> {
-    let mut simple = Vec::new();
+    // A mixed site is half of a Bell pair, whose other half is a site past the end.
+    let pair = |site| brick(Gate::Clifford(Clifford::BELL), [site, source.sites() + site], 0.0);
+    let mut simple = Vec::from_iter((0..source.sites()).filter(|_| source.starts_mixed()).map(pair));
     source.for_each(|instruction| match instruction {
         Instruction::Clifford(gate, sites) => simple.push(brick(Gate::Clifford(gate), sites, 0.0)),
         Instruction::Haar(seed, sites) => simple.push(brick(Gate::Haar(seed), sites, 0.0)),
@@ -177,10 +205,13 @@ impl Compiler {
     }
 }
 
-pub fn compile(source: &impl Source, is_noisy: bool) -> Vec<Command> {
-    assert!(source.sites() <= 64, "no state vector is that long");
-    let mut simple = simplify(source, is_noisy);
-    drop_idle_gates(&mut simple);
+pub fn compile(source: &impl Source, purpose: Purpose) -> Program {
+    assert!(source.sites() <= 32, "no state vector is that long");
+    let mut simple = simplify(source, purpose == Purpose::Shots);
+    if purpose != Purpose::WholeState {
+        drop_idle_gates(&mut simple);
+    }
+    let mut live = vec![Vec::new()];
     let (mut compiler, mut measured, mut step) = (Compiler::default(), 0, 0);
     for operation in simple {
         let joins_layer = match operation {
@@ -208,10 +239,11 @@ pub fn compile(source: &impl Source, is_noisy: bool) -> Vec<Command> {
             }
             Simple::EndStep => {
                 compiler.program.push(Command::EndStep(step));
+                live.extend((purpose == Purpose::WholeState).then(|| compiler.live.clone()));
                 step += 1;
             }
         }
     }
     compiler.end_layer();
-    compiler.program
+    Program { commands: compiler.program, live }
 }

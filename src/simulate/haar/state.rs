@@ -5,6 +5,7 @@
 //! the reference, so every gate is the same loop whichever qubits it takes.
 
 use crate::circuit::Unitary;
+use nalgebra::Complex;
 use std::array::from_fn;
 use wide::f32x4;
 
@@ -169,6 +170,33 @@ impl StateVector {
         let (scale, offset) = (f32x4::splat(weight.sqrt().recip() as f32), usize::from(value) << bit);
         target.0.clear();
         target.0.extend((0..self.0.len() / 2).map(|index| self.0[open_bit(index, bit) + offset] * scale));
+    }
+
+    /// With the reference in |0⟩, the lower triangle of some qubits' density matrix, column by column. `kept` and
+    /// `traced` list the values of those qubits and of the rest, as bits of the index.
+    pub fn reduced(&self, kept: &[usize], traced: &[usize]) -> Vec<Complex<f32>> {
+        let chunks = traced.len().div_ceil(4);
+        // For each value of the kept qubits, the real and the imaginary parts of four amplitudes at a time.
+        let mut rows = vec![[[0.0; 4]; 2]; kept.len() * chunks];
+        for (row, high) in rows.chunks_exact_mut(chunks).zip(kept) {
+            for (index, low) in traced.iter().enumerate() {
+                [row[index / 4][0][index % 4], row[index / 4][1][index % 4], _, _] =
+                    self.0[high | low].to_array();
+            }
+        }
+        let mut matrix = vec![Complex::default(); kept.len() * kept.len()];
+        for (column, right) in rows.chunks_exact(chunks).enumerate() {
+            for (row, left) in rows.chunks_exact(chunks).enumerate().skip(column) {
+                let (mut re, mut im) = (f32x4::ZERO, f32x4::ZERO);
+                for (&[a, b], &[c, d]) in left.iter().zip(right) {
+                    let [a, b, c, d] = [f32x4::from(a), f32x4::from(b), f32x4::from(c), f32x4::from(d)];
+                    (re, im) = (re + (a * c + b * d), im + (b * c - a * d));
+                }
+                matrix[column * kept.len() + row] =
+                    Complex::new(re.to_array().iter().sum(), im.to_array().iter().sum());
+            }
+        }
+        matrix
     }
 
     /// The reference's ⟨X⟩, ⟨Y⟩ and ⟨Z⟩.

@@ -2,8 +2,8 @@
 
 use super::Findings;
 use crate::{
-    circuit::{Axis, Brickwork, Source},
-    report::{Column, Estimate, Report},
+    circuit::{Axis, Brickwork, GateSet, Source},
+    report::{Column, Estimate, Extra, Report},
     shots::{Window, bloch_entropy},
     table,
 };
@@ -30,7 +30,7 @@ table! {
         box_to: usize,
     }
 
-    struct MeasurementRow in "measurements" { circuit: usize, t: usize, site: usize, key: bool, }
+    struct MeasurementRow in "measurements" { circuit: usize, t: usize, site: usize, key: bool, bond: Extra<bool>, }
 
     struct ShotRow in "shots" { circuit: usize, shot: usize, axis: Axis, label: usize, record: String, }
 
@@ -68,7 +68,8 @@ pub fn write(circuit: usize, brickwork: &Brickwork, findings: &Findings, report:
     }
     for (measurement, place) in brickwork.places().into_iter().enumerate() {
         let key = key.is_some_and(|key| key.measurements.binary_search(&measurement).is_ok());
-        report.push(MeasurementRow { circuit, t: place.step, site: chain.site(place.offset), key });
+        let bond = Extra((brickwork.gates == GateSet::Ising).then_some(!place.is_site));
+        report.push(MeasurementRow { circuit, t: place.step, site: chain.site(place.offset), key, bond });
     }
     for (shot, (bits, path)) in findings.shown.iter().enumerate() {
         let mut record = bits.clone();

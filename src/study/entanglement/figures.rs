@@ -1,0 +1,104 @@
+//! The figures of the entanglement study.
+
+use super::{Entanglement, EntanglementRow, ProfileRow};
+use crate::{
+    circuit::{GateSet, Start},
+    plot::{Figure, Scale, Series, Style},
+    report::Estimate,
+    study::curves::{curve, groups},
+};
+
+const HALF: &str = "entropy of half the chain (bits)";
+
+/// One series for each label, with colours in the order in which the labels first come.
+fn series<T>(
+    rows: &[T],
+    style: Style,
+    label: &dyn Fn(&T) -> String,
+    point: &dyn Fn(&T) -> (f64, Option<Estimate>),
+) -> Vec<Series> {
+    let each = |(colour, rows): (usize, &Vec<&T>)| {
+        let mut series = curve(label(rows[0]), colour, style, rows, point);
+        series.points.sort_by(|left, right| left.x.total_cmp(&right.x));
+        series
+    };
+    groups(rows, label).iter().enumerate().map(each).collect()
+}
+
+fn figure([id, title, caption]: [&str; 3], x: Scale, y: Scale, series: Vec<Series>) -> Figure {
+    Figure { id: id.into(), title: title.into(), caption: caption.into(), x, y, series, ..Figure::default() }
+}
+
+pub fn figures(study: &Entanglement, rows: &[EntanglementRow], profile: &[ProfileRow]) -> Vec<Figure> {
+    let (ensemble, mut figures) = (&study.ensemble, Vec::new());
+    let is_ising = ensemble.physics.gates == GateSet::Ising;
+    let last: Vec<_> = rows.iter().filter(|row| row.t == study.depth(row.width)).collect();
+    // Curves of every L and p together could not be told apart, so with several p these are of the largest L.
+    let largest = rows.iter().map(|row| row.width).max().unwrap_or(0);
+    let by_rate = ensemble.rates.len() > 1;
+    let shown: Vec<_> = rows.iter().filter(|row| !by_rate || row.width == largest).collect();
+    let name = |width: usize, rate: f64| if by_rate { format!("p = {rate}") } else { format!("L = {width}") };
+    let scope = if by_rate { format!("at L = {largest}") } else { format!("at p = {}", ensemble.rates[0]) };
+
+    if ensemble.widths.len() > 1 {
+        let caption = match is_ising {
+            true => {
+                "Away from p = ½ the entropy does not depend on L: it is about one bit where one cluster spans the \
+                     chain, and less where none does. At p = ½ each doubling of L adds the same amount."
+            }
+            false => {
+                "Each step to the right doubles L. A curve that bends ever upwards is a volume law, in proportion to \
+                      L. A straight rising line is a logarithm, as at p_c. A level one is an area law."
+            }
+        };
+        let curves = series(&last, Style::LinePoints, &|row| format!("p = {}", row.rate), &|row| {
+            (row.width as f64, row.half)
+        });
+        let words = ["scaling", "Entanglement against the chain's length", caption];
+        figures.push(figure(words, Scale::log("qubits L"), Scale::linear(HALF), curves));
+    }
+    if ensemble.widths.len() > 1 && ensemble.rates.len() > 3 {
+        let caption = "I_3 is what three quarters of the chain share beyond what they share in pairs. It does not depend \
+                       on L at the critical point, so the curves of different sizes cross there.";
+        let curves = series(&last, Style::LinePoints, &|row| format!("L = {}", row.width), &|row| {
+            (row.rate, row.tripartite)
+        });
+        let words = ["tripartite", "Tripartite information", caption];
+        figures.insert(
+            0,
+            figure(words, Scale::linear("measurement rate p"), Scale::linear("I_3 (bits)"), curves),
+        );
+    }
+    let in_time = |y: fn(&EntanglementRow) -> Option<Estimate>| {
+        series(&shown, Style::LinePoints, &|row| name(row.width, row.rate), &|row| (row.t as f64, y(row)))
+    };
+    if study.job.times > 1 {
+        let caption = "Entanglement is made and measurements undo it, until the two balance. Time is on a log scale, so \
+                       growth at a steady rate bends upwards, and growth like log t is straight.";
+        let words = ["growth", &format!("Growth in time, {scope}"), caption];
+        figures.push(figure(words, Scale::log("step t"), Scale::linear(HALF), in_time(|row| row.half)));
+    }
+    if ensemble.start == Start::Mixed {
+        let caption = "The chain starts with L bits of entropy. Frequent measurements learn them all. With rare ones the \
+                       rest of the circuit hides a share of them for a very long time, as an error-correcting code would.";
+        let words = ["purification", &format!("The whole chain's entropy, {scope}"), caption];
+        figures.insert(
+            0,
+            figure(words, Scale::log("step t"), Scale::linear("entropy (bits)"), in_time(|row| row.total)),
+        );
+    }
+    let profile: Vec<_> = profile.iter().filter(|row| !by_rate || row.width == largest).collect();
+    let caption = "The entropy of the first so many qubits, at the last step. A tent is a volume law, an arch a logarithm \
+                   and a plateau an area law. Any zigzag comes from the last layer, which acts across every other cut.";
+    let curves = series(&profile, Style::Line, &|row| name(row.width, row.rate), &|row| {
+        (row.size as f64, row.entropy)
+    });
+    let words = ["profile", &format!("Entropy against the region's size, {scope}"), caption];
+    figures.push(figure(
+        words,
+        Scale::linear("qubits in the region"),
+        Scale::linear("entropy (bits)"),
+        curves,
+    ));
+    figures
+}
