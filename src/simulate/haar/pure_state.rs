@@ -8,7 +8,7 @@ use crate::{
     circuit::{Generator, Seed, Source},
     simulate::Trajectory,
 };
-use nalgebra::{Complex, DMatrix};
+use nalgebra::DMatrix;
 use rand::RngExt;
 
 pub struct PureState {
@@ -51,10 +51,13 @@ impl PureState {
             return 0.0;
         }
         let reduced = self.state.reduced(&indices(&few), &indices(&many));
-        let weights = DMatrix::<Complex<f32>>::from_vec(1 << few.len(), 1 << few.len(), reduced)
-            .symmetric_eigenvalues();
-        let total = f64::from(weights.sum());
-        let shares = weights.iter().map(|&weight| f64::from(weight) / total).filter(|&share| share > 0.0);
+        // On a matrix of low rank the solver's remainders shrink until they underflow. Adding 1 keeps them in range.
+        let side = 1 << few.len();
+        let shifted = DMatrix::from_vec(side, side, reduced) + DMatrix::identity(side, side);
+        let weights = shifted.symmetric_eigenvalues().add_scalar(-1.0);
+        let total = weights.sum();
+        assert!((total - 1.0).abs() < 0.01, "a state's eigenvalues sum to {total}");
+        let shares = weights.iter().map(|&weight| weight / total).filter(|&share| share > 0.0);
         shares.map(|share| -share * libm::log2(share)).sum()
     }
 }

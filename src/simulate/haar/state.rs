@@ -174,7 +174,7 @@ impl StateVector {
 
     /// With the reference in |0⟩, the lower triangle of some qubits' density matrix, column by column. `kept` and
     /// `traced` list the values of those qubits and of the rest, as bits of the index.
-    pub fn reduced(&self, kept: &[usize], traced: &[usize]) -> Vec<Complex<f32>> {
+    pub fn reduced(&self, kept: &[usize], traced: &[usize]) -> Vec<Complex<f64>> {
         let chunks = traced.len().div_ceil(4);
         // For each value of the kept qubits, the real and the imaginary parts of four amplitudes at a time.
         let mut rows = vec![[[0.0; 4]; 2]; kept.len() * chunks];
@@ -192,8 +192,8 @@ impl StateVector {
                     let [a, b, c, d] = [f32x4::from(a), f32x4::from(b), f32x4::from(c), f32x4::from(d)];
                     (re, im) = (re + (a * c + b * d), im + (b * c - a * d));
                 }
-                matrix[column * kept.len() + row] =
-                    Complex::new(re.to_array().iter().sum(), im.to_array().iter().sum());
+                let total = |part: f32x4| part.to_array().map(f64::from).iter().sum();
+                matrix[column * kept.len() + row] = Complex::new(total(re), total(im));
             }
         }
         matrix
