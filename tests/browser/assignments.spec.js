@@ -54,6 +54,24 @@ test("the exercises that pick a circuit find one for every student", async ({ pa
   }
 });
 
+test("names that the first release failed get exercises that hold, and other names keep their circuits", async ({
+  page,
+}) => {
+  await open(page, LECTURER);
+  await page.getByRole("combobox").selectOption("parity-is-hard");
+  // The network learned the long keys of the last two.
+  const key = await answerKey(page, "Student 1\nStudent 27\nStudent 44");
+  expect([key[0]["Run 1 seed"], key[0]["Run 2 seed"]]).toEqual(["229653372", "229653433"]);
+  for (const row of key) expect(Number(row["Question 2"]), row.name).toBeLessThan(0.65);
+
+  // This name's network made no mistake.
+  await open(page, "exercise=werner&names=1");
+  await giveName(page, "Student 2");
+  await predict(page);
+  await finished(part(page, "Run 1"));
+  await answer(part(page, "Question 2"), "1/3", "Right.");
+});
+
 test("a lecturer's exercise travels inside a link, and its text stays text", async ({ page, browser }) => {
   const markup = '<img src=x onerror="alert(1)"></title><script>alert(2)</script>';
   const source = TEMPLATE.replace("My exercise", `Übung ${markup}`)

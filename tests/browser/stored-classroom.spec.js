@@ -1,4 +1,4 @@
-// Class work as the first release stored it. Never regenerate these files: a later release must still open them.
+// Class work as releases stored it. Never regenerate these files: a later release must still open them.
 
 import { readFileSync } from "node:fs";
 import { FIRST_VERSION, LINK_VERSION, seedOf } from "../../www/classroom/names.js";
@@ -66,6 +66,19 @@ test("work on an assignment opens whole, under the same name and with the same c
   await open(page, LECTURER);
   await page.getByRole("combobox").selectOption("own");
   await expect(page.getByLabel("The exercise's text")).toHaveValue(ASSIGNMENT.source);
+});
+
+test("a hand-in of format 1 opens whole", async ({ page }) => {
+  await open(page, "screen=exercises");
+  await page.getByLabel("Go on from a file of my work").setInputFiles("tests/stored/hand-in-1.html");
+  await expect(page.getByText("Working as Student Łódź")).toBeVisible();
+  await expect(part(page, "Question 1")).toContainText("Right.");
+  await expect(part(page, "Question 2").getByRole("textbox")).toHaveValue("0.4");
+  await expect(part(page, "Run 2").locator(".experiment")).toHaveAttribute("data-link", /decoder=cnn/);
+  await expect(page.getByLabel("Your explanation")).toHaveValue("One pixel gives a slope.");
+  const sheet = await handedIn(page);
+  expect(await picturesIn(sheet, "Run 2")).toEqual(["The circuit", expect.stringMatching(/^Training/)]);
+  await sheet.close();
 });
 
 test("work on each of the lab's exercises opens whole, with its kept result", async ({ page }) => {

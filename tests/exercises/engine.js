@@ -10,6 +10,9 @@ const WORTH_CACHING_SECONDS = 0.02;
 const digest = (content) => createHash("sha256").update(content).digest("hex").slice(0, 20);
 const wasmOf = (bundle) => `www/pkg/${bundle}/entlab_bg.wasm`;
 
+// A unit posts its live news as a worker would. Nobody listens here.
+globalThis.postMessage = () => {};
+
 async function load(bundle) {
   const module = await import(`../../www/pkg/${bundle}/entlab.js`);
   module.initSync({ module: readFileSync(wasmOf(bundle)) });
@@ -18,10 +21,9 @@ async function load(bundle) {
 
 async function runInBundle(bundle, link) {
   const plan = new bundle.Plan(link, []);
-  const host = { publish() {}, pause: async () => true };
   const tallies = [];
   for (let unit = 0; unit < JSON.parse(plan.summary()).units; unit++)
-    tallies.push(JSON.parse(await plan.runUnit(unit, host)));
+    tallies.push(JSON.parse(await plan.runUnit(unit, 0, new AbortController().signal)));
   const report = plan.report(tallies, true);
   plan.free();
   return report;

@@ -65,8 +65,8 @@ export const raceTable = (rows) =>
     columns: { decoder: "Decoder", shots: "Examples", accuracy: "Share right" },
   });
 
-/** @param {Part} part @param {Sitting} sitting */
-function race(part, { solver, progress, signal }) {
+/** @param {Part} part @param {string} link Of its circuit. @param {Sitting} sitting */
+function race(part, link, { solver, progress, signal }) {
   const results = h("div", { class: "slot", "aria-live": "polite" });
   const status = feedback();
   let isRacing = false;
@@ -78,7 +78,7 @@ function race(part, { solver, progress, signal }) {
       for (const rival of RIVALS) {
         status.say("", `${rival.name}: learning from ${rival.shots} shots…`);
         rows.push(await scoreOf(rival, part, solver));
-        await progress.update(part, { race: [...rows] });
+        await progress.update(part, { race: [...rows], link });
       }
       status.say("", "");
     } catch (error) {
@@ -170,7 +170,7 @@ export async function decodingGame(part, sitting) {
       status.element,
       help.list,
       solution,
-      race(part, sitting),
+      race(part, link, sitting),
     ),
   );
 }

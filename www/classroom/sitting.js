@@ -38,12 +38,12 @@ export async function openSitting(assignment, name, signal) {
  * @param {Sitting} sitting
  */
 export async function confirmVerdict(part, { progress, solver }) {
-  const { done, given, link, within = marginOf(part) } = progress.of(part);
-  if (!done || !["question", "decode"].includes(part.kind)) return;
+  const { given, race, link, within = marginOf(part) } = progress.of(part);
+  if (!(given || race) || !["question", "decode"].includes(part.kind)) return;
   const present = link && (await solver.plan(part));
   const isSame = !present || present.link === respelt(link);
   if (isSame && within === marginOf(part)) return;
   const draft = part.kind === "question" ? given : undefined;
   const blank = { given: undefined, link: undefined, race: undefined };
-  await progress.update(part, { ...blank, done: false, revealed: false, draft, isOutdated: true });
+  await progress.update(part, { ...blank, done: false, revealed: false, draft, isOutdated: Boolean(given) });
 }

@@ -60,10 +60,12 @@ export function prediction(part, sitting) {
 
 /** What stands beside an answer that is not being checked. @param {import("./work.js").Work} work @returns {Parameters<ReturnType<typeof feedback>["say"]>} */
 function standing({ done, revealed, given, draft = given, isOutdated }) {
-  if (!done)
-    return ["", isOutdated ? "The exercise has changed since you answered. Check your answer again." : ""];
+  const isChecked = Boolean(given) && draft?.trim() === given;
+  if (isOutdated && !done)
+    return ["", "The exercise has changed since you answered. Check your answer again."];
   if (revealed) return ["", `The answer is ${given}.`];
-  return draft?.trim() === given ? ["right", "Right."] : ["", `Your earlier answer, ${given}, stands.`];
+  if (isChecked) return done ? ["right", "Right."] : ["wrong", "Not yet."];
+  return ["", done ? `Your earlier answer, ${given}, stands.` : ""];
 }
 
 /** @param {Part} part @param {Sitting} sitting */
