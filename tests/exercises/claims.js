@@ -87,9 +87,11 @@ export const CLAIMS = {
     yield ["the decoder finds the same crossing", answer(4), 0.15, 0.17];
   },
 
-  async *overconfidence({ answer }) {
+  async *overconfidence({ answer, find }) {
     yield ["about 80%, or more where there is a second way", answer(1), 0.73, 0.97];
     yield ["the plug-in estimate is below the truth", answer(3), -1, -0.03];
+    yield ["it is sure of itself", await find("Run 2", "plug_in in entropy where t = 4"), 0, 0.25];
+    yield ["points in the last plot", await find("Run 2", "count in calibration"), 1, Infinity];
     yield ["the bound from 3 shots is about 1 bit", answer(4), 0.95, 1.1];
     yield ["more shots bring the bound towards the truth, and not through it", answer(5), 0, 0.3];
   },
