@@ -30,6 +30,7 @@
       return "This browser has no WebAssembly, or has it turned off." + UPDATE;
     if (!WebAssembly.validate(new Uint8Array(SIMD))) return "This browser has no WebAssembly SIMD." + UPDATE;
     if (!hasModuleWorkers()) return "This browser has no web workers that can load modules." + UPDATE;
+    if (!("toSpliced" in Array.prototype)) return "This browser has no JavaScript of 2023." + UPDATE;
     return "";
   }
 

@@ -82,6 +82,7 @@ for (const [name, inject] of Object.entries(STORAGE_FAULTS)) {
 const MISSING = {
   "no WebAssembly,": () => delete window.WebAssembly,
   "no WebAssembly SIMD": () => (WebAssembly.validate = () => false),
+  "no JavaScript of 2023": () => delete Array.prototype.toSpliced,
   "no web workers": () => delete window.Worker,
 };
 

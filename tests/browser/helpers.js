@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
-import { readFile } from "node:fs/promises";
+import { readFile, readdir } from "node:fs/promises";
 
 export { expect };
 
@@ -63,6 +63,24 @@ export async function expectAccessible(page) {
   const { violations } = await axe.analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect(serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join("\n")}`)).toEqual([]);
+}
+
+/** A screen's styles stay loaded once it has been visited, and must change nothing on any other. */
+export async function expectOwnStylesAlone(page) {
+  const sheets = (await readdir("www/styles")).map((file) => file.replace(".css", ""));
+  const changed = await page.evaluate(async (sheets) => {
+    const { useStyles } = await import("/www/ui/dom.js");
+    const elements = [...document.querySelectorAll("#screen :not(svg *, math *)")];
+    const names = ["display", "color", "background", "border", "padding", "margin", "font", "width"];
+    const look = (element, style = getComputedStyle(element)) => names.map((name) => style[name]).join();
+    const before = elements.map((element) => look(element));
+    // Those that the page starts with are not loaded again, which would change their order.
+    const isNew = (name) => !document.querySelector(`link[href$="/${name}.css"]`);
+    await Promise.all(sheets.filter(isNew).map(useStyles));
+    const isChanged = (element, at) => element.isConnected && look(element) !== before[at];
+    return elements.filter(isChanged).map((element) => `${element.localName}.${element.className}`);
+  }, sheets);
+  expect(changed).toEqual([]);
 }
 
 /** The settings in the address, once it holds those of the report on show. */

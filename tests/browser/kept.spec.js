@@ -5,6 +5,7 @@ import {
   button,
   drop,
   expect,
+  expectOwnStylesAlone,
   open,
   openReport,
   runInPage,
@@ -122,14 +123,10 @@ test("files, typed text and their result outlast navigation and a reload", async
   await follow(page, "Your data");
   await follow(page, "Two-qubit state");
   await expectAsLeft();
-  // The Observables screen has a verdict and a matrix too, whose styles stay loaded.
-  await expect(page.getByRole("region", { name: "Verdict" })).toHaveCSS("border-left-width", "1px");
-  await expect(page.getByRole("group", { name: "The state as understood" })).toHaveCSS(
-    "border-left-width",
-    "0px",
-  );
   await page.reload();
   await expectAsLeft();
+  await settled(page);
+  await expectOwnStylesAlone(page);
 });
 
 test("each tab and each step of its history has its own files, until they are removed", async ({

@@ -1,4 +1,4 @@
-import { expect, expectAccessible, open, settled, test } from "./helpers.js";
+import { expect, expectAccessible, expectOwnStylesAlone, open, settled, test } from "./helpers.js";
 
 const SCREENS = [
   "Home",
@@ -41,6 +41,7 @@ for (const name of SCREENS) {
     await settled(page);
     await expect(page.locator("#screen")).not.toContainText(/NaN|undefined|\[object/);
     await expect(page.locator(".notice.error")).toHaveCount(0);
+    await expectOwnStylesAlone(page);
     expect(await tabThrough(page)).toEqual([]);
     await expectAccessible(page);
     for (const figure of await page.locator("figure:visible:has(.picture > svg)").all()) {
