@@ -53,6 +53,7 @@ test("a costly run waits for Run, shows partial results, and stops", async ({ pa
   await expect(page.locator(".picture > svg")).toHaveCount(2);
   await page.getByRole("button", { name: "Stop" }).click();
   await expect(page.locator(".run-bar")).toContainText("Stopped at 0%");
+  await expect(page.getByRole("button", { name: "Resume" })).toBeVisible();
   await settled(page);
   await page.getByText("All tables").click();
   for (const name of ["Download SVG", "Download CSV", "Download entropy.csv"]) {

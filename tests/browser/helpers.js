@@ -70,7 +70,9 @@ export async function expectOwnStylesAlone(page) {
   const sheets = (await readdir("www/styles")).map((file) => file.replace(".css", ""));
   const changed = await page.evaluate(async (sheets) => {
     const { useStyles } = await import("/www/ui/dom.js");
-    const elements = [...document.querySelectorAll("#screen :not(svg *, math *)")];
+    const elements = [...document.querySelectorAll("#screen :not(svg *, math *)")].filter((element) =>
+      element.checkVisibility(),
+    );
     const names = ["display", "color", "background", "border", "padding", "margin", "font", "width"];
     const look = (element, style = getComputedStyle(element)) => names.map((name) => style[name]).join();
     const before = elements.map((element) => look(element));

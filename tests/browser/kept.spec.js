@@ -33,7 +33,7 @@ test("a long run resumes after a reload, with the same result", async ({ page })
   await runPartWay(page);
   await page.reload();
   await expect(page.locator(".run-bar")).toContainText("Done in");
-  expect(Math.min(...(await unitsRun(page)))).toBe(2);
+  expect(Math.min(...(await unitsRun(page)))).toBe(1);
   expect((await savedReport(page)).tables).toEqual((await runInPage(page, LONG)).tables);
 });
 
@@ -54,7 +54,7 @@ test("a stopped run keeps its plot and its place, whatever else is run", async (
   await expect(page.locator(".results:not(.outdated) .picture > svg")).toHaveCount(2);
   expect(await savedReport(page)).toEqual(partial);
   await runToTheEnd(early);
-  expect(Math.min(...(await unitsRun(early)))).toBe(2);
+  expect(Math.min(...(await unitsRun(early)))).toBe(1);
 });
 
 test("a finished run outlasts other runs, and a second try that is stopped", async ({ page, context }) => {

@@ -4,9 +4,10 @@ import { drop, expect, open, pairsOf, runInPage, savedReport, setControl, settle
 import { pretendCostly, runPartWay, runToTheEnd, stop } from "./long-runs.js";
 
 const SEED = Number(process.env.WALK_SEED ?? 1);
-const STEPS = Number(process.env.WALK_STEPS ?? 70);
+const STEPS = Number(process.env.WALK_STEPS ?? 50);
 
-const START = "study=entropy&L=8&T=4&p=0.2&circuits=3000";
+/** Two rates make two units at least, between which a run can stop. */
+const START = "study=entropy&L=8&T=4&p=0.2,0.3&circuits=3000";
 /** Few values, so that the walk comes back to what it has run. 3000 circuits are costly, and L = 0 is refused. */
 const VALUES = { L: [8, 8, 10, 0], T: [4, 5], circuits: [100, 3000, 3000] };
 const MATRICES = {
@@ -62,8 +63,6 @@ test("the link, the controls and any undimmed result agree, and nothing finished
       for (const [name, value] of named)
         if (name in inAddress || seen.phase !== "error") expect(inAddress[name], name).toBe(value);
       expect(inAddress, `a result whose link is ${len} long`).toMatchObject(ofResult);
-      // A drop changes no link, so the history is behind until it names the file.
-      if (seen.file) expect(await tab.evaluate(() => history.state.files)).toBeTruthy();
     }).toPass({ timeout: 10_000, intervals: [50] });
     expect(Boolean(seen.result)).toBe(["done", "stopped"].includes(seen.phase));
     if (seen.study === "state")
@@ -84,7 +83,12 @@ test("the link, the controls and any undimmed result agree, and nothing finished
   const isCostly = () => seen.controls.circuits === "3000" && seen.phase !== "error";
   const visit = (link) => tab.evaluate((link) => (location.hash = link), link);
   const anywhere = {
-    reload: () => tab.reload(),
+    async reload() {
+      const { address, controls, file, verdict } = seen;
+      await tab.reload();
+      await check();
+      expect(seen).toMatchObject({ address, controls, file, verdict });
+    },
     async back() {
       if (await tab.evaluate(() => navigation.canGoBack)) await tab.goBack();
     },

@@ -11,7 +11,7 @@ import { forget, callEngine, onPool } from "./pool.js";
  * @property {(progress: Progress) => void} [onProgress]
  * @property {number} [workers]
  * @property {import("./jobs.js").DataSource | import("./jobs.js").DataSource[] | FileList} [data]
- * @property {(checkpoint: Checkpoint) => void} [onCheckpoint] Called about once a second.
+ * @property {(checkpoint: Checkpoint) => void} [onCheckpoint] Called about once a second, and if the run ends early.
  * @property {Checkpoint} [resume] Ignored unless it is of the same experiment and build.
  */
 
@@ -75,6 +75,9 @@ export class Runner {
       const report = await Promise.race([stopped, this.#report(true)]);
       this.#announce({ report });
       return report;
+    } catch (error) {
+      if (this.#done() > 0) this.#checkpoint();
+      throw error;
     } finally {
       signal?.removeEventListener("abort", stop);
       this.#stop.abort();
@@ -135,7 +138,7 @@ export class Runner {
 
   /** Merges, reports and saves, each when it is due. */
   async #digest() {
-    const { onProgress, onCheckpoint } = this.#options;
+    const { onProgress } = this.#options;
     if (this.#done() === this.#summary.units) return;
     if (this.#tallies.length >= LOOSE_TALLIES) {
       const count = this.#tallies.length;
@@ -143,10 +146,8 @@ export class Runner {
       this.#tallies.splice(0, count, merged);
     }
     const started = performance.now();
-    if (onCheckpoint && started >= this.#checkpointDue && !this.#stop.signal.aborted) {
-      const { engine, build, link } = this.#summary;
-      const [missing, tallies, notes] = [[...this.#open], [...this.#tallies], [...this.#notes]];
-      onCheckpoint({ engine, build, link, next: this.#next, missing, tallies, notes });
+    if (started >= this.#checkpointDue && !this.#stop.signal.aborted) {
+      this.#checkpoint();
       this.#checkpointDue = started + CHECKPOINT_EVERY_MS;
     }
     if (onProgress && started >= this.#reportDue) {
@@ -155,6 +156,12 @@ export class Runner {
       this.#reportDue = started + Math.max(REPORT_EVERY_MS, 10 * (performance.now() - started));
       this.#announce({ report });
     }
+  }
+
+  #checkpoint() {
+    const { engine, build, link } = this.#summary;
+    const [missing, tallies, notes] = [[...this.#open], [...this.#tallies], [...this.#notes]];
+    this.#options.onCheckpoint?.({ engine, build, link, next: this.#next, missing, tallies, notes });
   }
 
   /**

@@ -20,7 +20,8 @@ let navigate = () => {};
 let holder;
 /** @type {{ link: string, ids: Ids, isNewEntry: boolean } | undefined} */
 let unwritten;
-let isResting = false;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let rest;
 /** The address of the screen on show. Any other is on its way, and the old screen must not write over it. @type {string | undefined} */
 let shown;
 
@@ -47,17 +48,20 @@ export function offerToExperiment(route) {
   return true;
 }
 
+const hasNewIds = (/** @type {Ids} */ ids) => JSON.stringify(ids) !== JSON.stringify(history.state);
+
 function flush() {
-  isResting = unwritten !== undefined;
+  clearTimeout(rest);
+  rest = undefined;
   if (!unwritten) return;
   const { link, ids, isNewEntry } = unwritten;
   unwritten = undefined;
-  const isChanged = shown !== `#${link}` || JSON.stringify(ids) !== JSON.stringify(history.state);
+  const isChanged = shown !== `#${link}` || hasNewIds(ids);
   if (location.hash === shown && isChanged) {
     history[isNewEntry ? "pushState" : "replaceState"](ids, "", `#${link}`);
     shown = location.hash;
   }
-  setTimeout(flush, WRITE_EVERY_MS);
+  rest = setTimeout(flush, WRITE_EVERY_MS);
 }
 
 /**
@@ -80,7 +84,8 @@ export function holdAddress(route, adopt) {
     lastGesture = gesture;
     unwritten = { link: writeLink({ ...pairsOf(inputs), ...route.page }), ids: idsOf(inputs), isNewEntry };
     if (files || opened) void write(lastInputsKey(study), { settings: chosen, ...unwritten.ids });
-    if (!isResting) flush();
+    // Files change seldom, and a reload must never miss them.
+    if (rest === undefined || hasNewIds(unwritten.ids)) flush();
   };
 }
 
