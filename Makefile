@@ -9,22 +9,22 @@ PORT ?= 8220
 WASM := --target wasm32-unknown-unknown
 
 .NOTPARALLEL:
-.PHONY: run build core neural native dist test lint test-native test-python test-wasm test-browser test-webdriver \
+.PHONY: run build core studies neural native dist test lint test-native test-python test-wasm test-browser test-webdriver \
 	bench format setup-rust setup-checks
 
 run: dist
 	@echo "entlab is at http://127.0.0.1:$(PORT)/"
 	@python3 -m http.server --bind 127.0.0.1 --directory dist $(PORT)
 
-build: core neural native
+build: core studies neural native
 
-core neural: setup-rust
+core studies neural: setup-rust
 	scripts/build-bundle $@
 
 native: setup-rust
 	cargo build --release --locked
 
-dist: core neural
+dist: core studies neural
 	scripts/make-dist
 
 test: lint test-native test-python test-wasm test-browser test-webdriver
@@ -32,7 +32,7 @@ test: lint test-native test-python test-wasm test-browser test-webdriver
 lint: setup-rust setup-checks
 	cargo fmt --check
 	cargo clippy --release --locked --all-targets -- -D warnings
-	cargo clippy --release --locked --lib --no-default-features $(WASM) -- -D warnings
+	cargo clippy --release --locked --lib --no-default-features --features studies $(WASM) -- -D warnings
 	prettier --check .
 	eslint .
 	tsc -p .
@@ -58,7 +58,7 @@ test-wasm: setup-checks
 test-browser: build setup-checks
 	playwright test
 
-test-webdriver: core neural setup-checks
+test-webdriver: core studies neural setup-checks
 	pytest -q tests/webdriver
 
 bench: build setup-checks

@@ -35,6 +35,7 @@ export async function benchScaling(page) {
     { work: "Ten times the circuits: memory", lab: largePeak / smallPeak, unit: "times", limit: 1 },
     { work: "Two workers against one", lab: speedUp, unit: "times", ratio: speedUp, target: 1.7 },
     { work: "Core bundle, gzipped", lab: gzippedKilobytes("core"), unit: "KB", limit: 500 },
+    { work: "Bundle of the other studies, gzipped", lab: gzippedKilobytes("studies"), unit: "KB" },
     { work: "Neural bundle, gzipped", lab: gzippedKilobytes("neural"), unit: "KB", limit: 3_000 },
   ];
 }

@@ -1,6 +1,6 @@
 // The lab for scripts: the same studies, settings and reports as the page and the command line.
 
-import { compiled } from "./engine/bundles.js";
+import { bundleFor, compiled } from "./engine/bundles.js";
 import { LabError } from "./engine/errors.js";
 import { makeJob } from "./engine/jobs.js";
 import { settingsText } from "./engine/links.js";
@@ -60,8 +60,8 @@ export function describe() {
  * A report's figures, as data.
  * @param {Report} report
  */
-export function figures(report) {
-  return callEngine("figures", [JSON.stringify(report)]);
+export async function figures(report) {
+  return callEngine("figures", [JSON.stringify(report)], { bundle: await bundleFor("figures", report.link) });
 }
 
 /**
@@ -73,7 +73,8 @@ export async function exportEnsemble(settings) {
   return callEngine("exportEnsemble", [await settingsText(settings)], { bundle: "neural" });
 }
 
-/** Fetches the networks ahead of their first use. */
+/** Fetches the other studies, and then the networks, ahead of their first use. */
 export async function preloadNetworks() {
+  await compiled("studies");
   await compiled("neural");
 }

@@ -7,7 +7,8 @@ use rand::RngExt;
 /// An index is the bit of the gate's first site plus twice that of its second.
 pub type Unitary = Matrix4<Complex<f64>>;
 
-/// The Q of a complex Gaussian matrix whose R has a positive diagonal. Released links fix the transposition.
+/// A complex Gaussian matrix with each column made orthonormal to those before: the Q of its QR, with R's phases
+/// divided out. nalgebra's own `qr` takes several times as long in WASM. Released links fix the transposition.
 pub fn haar_unitary(seed: Seed) -> Unitary {
     let mut rng = seed.generator();
     let gaussians = std::iter::repeat_with(|| {
@@ -15,7 +16,15 @@ pub fn haar_unitary(seed: Seed) -> Unitary {
         let (sine, cosine) = libm::sincos(std::f64::consts::TAU * rng.random::<f64>());
         Complex::new(radius * cosine, radius * sine)
     });
-    Unitary::from_iterator(gaussians).qr().q().transpose()
+    let mut matrix = Unitary::from_iterator(gaussians);
+    for index in 0..4 {
+        let (earlier, mut column) = matrix.columns_range_pair_mut(..index, index);
+        for basis in earlier.column_iter() {
+            column -= basis * basis.dotc(&column);
+        }
+        column.unscale_mut(column.norm_squared().sqrt());
+    }
+    matrix.transpose()
 }
 
 #[cfg(test)]

@@ -14,12 +14,8 @@ pub struct RareEvents {
 }
 
 impl RareEvents {
-    fn draw_gap(&self, rng: &mut Generator) -> u64 {
-        (rng.sample::<f64, _>(rand_distr::Exp1) * self.scale) as u64
-    }
-
     /// Runs the next `trials` trials, and visits those that are events.
-    #[inline]
+    #[inline(always)]
     pub fn among(
         &mut self,
         trials: usize,
@@ -33,12 +29,18 @@ impl RareEvents {
         // Gaps have no memory, so a new chance may start afresh.
         if chance != self.chance {
             (self.chance, self.scale) = (chance, -1.0 / libm::log1p(-chance));
-            self.gap = self.draw_gap(rng);
+            self.gap = draw_gap(self.scale, rng);
         }
-        while self.gap < trials as u64 {
-            visit(self.gap as usize, rng);
-            self.gap = (self.gap + 1).saturating_add(self.draw_gap(rng));
+        let (mut gap, scale) = (self.gap, self.scale);
+        while gap < trials as u64 {
+            visit(gap as usize, rng);
+            gap = (gap + 1).saturating_add(draw_gap(scale, rng));
         }
-        self.gap -= trials as u64;
+        self.gap = gap - trials as u64;
     }
+}
+
+#[inline(always)]
+fn draw_gap(scale: f64, rng: &mut Generator) -> u64 {
+    (rng.sample::<f64, _>(rand_distr::Exp1) * scale) as u64
 }

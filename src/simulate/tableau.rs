@@ -121,11 +121,12 @@ impl Tableau {
     }
 
     /// Applies a two-qubit Pauli, as a nibble, in one lane.
-    #[inline]
+    #[inline(always)]
     pub fn apply_error(&mut self, pauli: u8, sites: [usize; 2], lane: usize) {
         let has = |bit: u8| bits::mask(pauli & bit != 0);
         for block in 0..self.phases.len() {
-            let [[x1, z1], [x2, z2]] = sites.map(|site| self.stabilizers.cell(site, block));
+            let ([x1, z1], [x2, z2]) =
+                (self.stabilizers.cell(sites[0], block), self.stabilizers.cell(sites[1], block));
             let anticommuting = (z1 & has(1)) ^ (x1 & has(2)) ^ (z2 & has(4)) ^ (x2 & has(8));
             for row in bits::ones(&[anticommuting]) {
                 bits::flip(&mut self.flips[(block * 64 + row) * self.words..], lane);

@@ -74,6 +74,7 @@ fn sample(circuit: &Brickwork, count: usize, traced: usize) -> Vec<Sampled> {
 impl Study for Trajectories {
     const NAME: &str = "circuit";
     const QUESTION: &str = "Which measurements give away the state of the reference qubit?";
+    const IS_IN_CORE: bool = true;
     // The seeds pick circuits that purify, through several key measurements.
     const PRESETS: &[Preset] = &[
         Preset { label: "Three steps (Fig. 1)", settings: "L=8&T=3&p=0.3&seed=133" },

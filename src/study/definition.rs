@@ -19,6 +19,8 @@ pub trait Study: Sized + Send + Sync + 'static {
     const PRESETS: &[Preset] = &[];
     /// Whether it reads the user's files.
     const TAKES_DATA: bool = false;
+    /// Whether the page's first download holds it. Only the opening screen's studies need to be there.
+    const IS_IN_CORE: bool = false;
 
     type Work: Work;
 

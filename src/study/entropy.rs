@@ -46,6 +46,7 @@ table! {
 impl Study for Entropy {
     const NAME: &str = "entropy";
     const QUESTION: &str = "How fast do measurements reveal the reference qubit, and can a decoder tell from the outcomes alone?";
+    const IS_IN_CORE: bool = true;
     const PRESETS: &[Preset] = &[
         Preset {
             label: "Purification times (Fig. 2a)",

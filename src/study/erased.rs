@@ -15,6 +15,15 @@ pub fn read<S: Study>(settings: &mut Settings) -> Result<Box<dyn AnyStudy>> {
     Ok(Box::new(S::read(settings)?))
 }
 
+/// Refuses a study that this bundle of the page leaves out, which lets the linker drop its code.
+#[inline(always)]
+fn require_bundled<S: Study>() -> Result<()> {
+    match const { S::IS_IN_CORE || cfg!(any(feature = "studies", not(target_arch = "wasm32"))) } {
+        true => Ok(()),
+        false => Err(Error::failed("This study is in another of the page's bundles.")),
+    }
+}
+
 pub trait AnyStudy {
     fn table_cells(&self) -> f64;
     fn plan(self: Box<Self>, data: &[File]) -> Result<Box<dyn AnyPlan>>;
@@ -27,8 +36,8 @@ impl<S: Study> AnyStudy for S {
     }
 
     fn plan(self: Box<Self>, data: &[File]) -> Result<Box<dyn AnyPlan>> {
-        // The page's first bundle leaves out these plans, and all the readers with them, to stay small. The page
-        // sends every job with files to the other bundle.
+        require_bundled::<S>()?;
+        // Only the neural bundle has the readers, and the page sends every job with files there.
         if const { S::TAKES_DATA && cfg!(all(target_arch = "wasm32", not(feature = "neural"))) } {
             return Err(Error::refused("This study reads your own files. Give them as data."));
         }
@@ -36,6 +45,7 @@ impl<S: Study> AnyStudy for S {
     }
 
     fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
+        require_bundled::<S>()?;
         Study::figures(self, report)
     }
 }

@@ -57,13 +57,21 @@ pub struct Definition {
     pub question: &'static str,
     pub presets: &'static [Preset],
     pub takes_data: bool,
+    pub is_in_core: bool,
     read: fn(&mut Settings) -> Result<Box<dyn AnyStudy>>,
 }
 
 impl Definition {
     const fn of<S: Study>() -> Self {
-        let (presets, takes_data) = (S::PRESETS, S::TAKES_DATA);
-        Self { name: S::NAME, question: S::QUESTION, presets, takes_data, read: erased::read::<S> }
+        let (presets, takes_data, is_in_core) = (S::PRESETS, S::TAKES_DATA, S::IS_IN_CORE);
+        Self {
+            name: S::NAME,
+            question: S::QUESTION,
+            presets,
+            takes_data,
+            is_in_core,
+            read: erased::read::<S>,
+        }
     }
 
     fn read(&self, settings: &mut Settings) -> Result<Box<dyn AnyStudy>> {
@@ -111,7 +119,7 @@ impl Definition {
 }
 
 /// The study that a settings string or a whole link names, and the settings that it gives, still unread.
-fn parse(text: &str) -> Result<(&'static Definition, Settings)> {
+pub(crate) fn parse(text: &str) -> Result<(&'static Definition, Settings)> {
     let mut pairs = link::read(text)?;
     pairs.retain(|(name, _)| !link::is_for_page(name));
     let mut take =

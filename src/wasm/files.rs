@@ -1,12 +1,12 @@
 //! Files for the page to save and to open.
 
-use super::{DataFile, from_json, to_json};
+use super::{from_json, to_json};
 use crate::{
     error::{Error, Result},
-    formats::{self, File, saved, table},
+    formats::{self, File, table},
     limits::Memory,
-    report::{self, Report, Row},
-    study::{self, Experiment},
+    report::Row,
+    study::Experiment,
 };
 use js_sys::Uint8Array;
 use serde::Serialize;
@@ -46,7 +46,7 @@ pub fn study_file(settings: &str, name: &str) -> Result<JsValue> {
 #[cfg(feature = "neural")]
 #[wasm_bindgen(js_name = exportEnsemble)]
 pub fn export_ensemble(settings: &str) -> Result<JsValue> {
-    study::export::ensemble(settings).map(to_js)
+    crate::study::export::ensemble(settings).map(to_js)
 }
 
 #[wasm_bindgen(js_name = requireSize)]
@@ -55,10 +55,15 @@ pub fn require_size(bytes: f64) -> Result<()> {
 }
 
 /// A saved report, checked as far as drawing it.
+#[cfg(feature = "studies")]
 #[wasm_bindgen(js_name = openReport)]
-pub fn open_report(file: &DataFile) -> Result<String> {
+pub fn open_report(file: &super::DataFile) -> Result<String> {
+    use crate::{
+        report::{self, Report},
+        study,
+    };
     let file = File::new(file.name(), file.bytes());
-    let report: Report = saved::open(&file, "a report saved by entlab", report::FORMAT)?;
+    let report: Report = formats::saved::open(&file, "a report saved by entlab", report::FORMAT)?;
     study::figures(&report)?;
     Ok(to_json(&report))
 }

@@ -1,12 +1,14 @@
 //! The binding for web workers. Structured results cross as JSON text, and errors as plain objects.
 
 mod bench;
+#[cfg(feature = "studies")]
 mod entanglement;
 mod files;
 mod host;
 mod links;
 mod observables;
 mod plots;
+#[cfg(feature = "studies")]
 mod scaling;
 mod training;
 
@@ -64,6 +66,12 @@ pub fn start() {
 pub fn describe() -> String {
     let studies: Vec<_> = study::STUDIES.iter().map(|study| study.describe()).collect();
     to_json(&row! { "engine" => ENGINE, "studies" => studies })
+}
+
+/// The smallest bundle that can plan and draw what a link names. Any can refuse a bad link.
+#[wasm_bindgen(js_name = bundleFor)]
+pub fn bundle_for(link: &str) -> String {
+    to_json(&if study::parse(link).is_ok_and(|(study, _)| !study.is_in_core) { "studies" } else { "core" })
 }
 
 #[wasm_bindgen]

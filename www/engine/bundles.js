@@ -38,12 +38,25 @@ export function compiled(bundle) {
   if (!module) {
     module = load(bundle).catch((error) => {
       modules.delete(bundle);
-      const part = bundle === "core" ? "simulator" : "neural networks and file readers";
+      const part = { core: "simulator", studies: "studies", neural: "neural networks and file readers" }[
+        bundle
+      ];
       throw new LabError({ kind: "failed", message: `The lab could not load its ${part}: ${error.message}` });
     });
     modules.set(bundle, module);
   }
   return module;
+}
+
+/**
+ * The smallest bundle that can run the study of a link, or without a link, that exports a function.
+ * @param {string} name @param {string} [link]
+ * @returns {Promise<import("./types.js").Bundle>}
+ */
+export async function bundleFor(name, link) {
+  await compiled("core");
+  if (link !== undefined) return callLocal("bundleFor", link);
+  return name in local ? "core" : "studies";
 }
 
 /** Calls the core on this thread, once it has arrived. @param {string} name @param {unknown[]} args @returns {any} */

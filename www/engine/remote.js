@@ -1,12 +1,12 @@
 // One worker, as seen from the page.
 
-import { compiled } from "./bundles.js";
+import { bundleFor, compiled } from "./bundles.js";
 import { LabError } from "./errors.js";
 
 /** @typedef {import("./types.js").Job} Job */
 /**
  * @typedef {object} CallOptions
- * @property {import("./types.js").Bundle} [bundle]
+ * @property {import("./types.js").Bundle} [bundle] By default, the smallest that can answer. Only the neural one reads files.
  * @property {Job} [job] Makes the call a method of this job's plan.
  * @property {AbortSignal} [signal]
  * @property {(event: import("./types.js").Row) => void} [onEvent]
@@ -47,9 +47,8 @@ export class Remote {
    * @param {CallOptions} options
    * @returns {Promise<any>}
    */
-  async call(name, args, { bundle = "core", job, signal, onEvent }) {
-    // The core has no readers.
-    if (job?.data.length) bundle = "neural";
+  async call(name, args, { bundle, job, signal, onEvent }) {
+    bundle ??= job?.data.length ? "neural" : await bundleFor(name, job?.settings);
     const module = await compiled(bundle);
     signal?.throwIfAborted();
     if (!this.alive) throw new LabError({ kind: "failed", message: "A worker stopped working." });

@@ -110,7 +110,7 @@ export class Runner {
     const onEvent = (/** @type {object} */ event) => this.#announce({ event: { unit, ...event } });
     for (let attempt = 1; ; attempt++) {
       try {
-        const bundle = neural ? "neural" : "core";
+        const bundle = neural ? "neural" : undefined;
         return await onPool(
           "runUnit",
           [unit],
