@@ -31,7 +31,7 @@ async function runInBundle(bundle, link) {
 
 /** @param native The command line, to train networks with. It is quicker, and its networks only resemble the page's. */
 export async function scriptEngine(native) {
-  const core = await load("core");
+  const studies = await load("studies");
   let neural;
   const folders = new Map();
   const cacheOf = (program) => {
@@ -45,15 +45,15 @@ export async function scriptEngine(native) {
     const link =
       typeof settings === "string"
         ? settings
-        : JSON.parse(core.writeLink(JSON.stringify(Object.entries(settings))));
-    const planned = new core.Plan(link, []);
+        : JSON.parse(studies.writeLink(JSON.stringify(Object.entries(settings))));
+    const planned = new studies.Plan(link, []);
     const summary = JSON.parse(planned.summary());
     planned.free();
     return summary;
   }
 
   async function compute({ link, neural: isNeural }) {
-    if (!isNeural) return runInBundle(core, link);
+    if (!isNeural) return runInBundle(studies, link);
     if (native) return execFileSync(native, ["run", link, "--threads", "1"], { maxBuffer: 1e9 });
     return runInBundle((neural ??= await load("neural")), link);
   }
@@ -61,7 +61,7 @@ export async function scriptEngine(native) {
   async function run(settings) {
     const summary = await plan(settings);
     if (!summary.neural && summary.seconds < WORTH_CACHING_SECONDS) return JSON.parse(await compute(summary));
-    const file = `${cacheOf(summary.neural ? (native ?? wasmOf("neural")) : wasmOf("core"))}/${digest(summary.link)}.json`;
+    const file = `${cacheOf(summary.neural ? (native ?? wasmOf("neural")) : wasmOf("studies"))}/${digest(summary.link)}.json`;
     if (!existsSync(file)) writeFileSync(file, await compute(summary));
     return JSON.parse(readFileSync(file));
   }
@@ -69,7 +69,7 @@ export async function scriptEngine(native) {
   return {
     plan,
     run,
-    readLink: (link) => Object.fromEntries(JSON.parse(core.readLink(link, false))),
-    figures: async (report) => JSON.parse(core.figures(JSON.stringify(report))),
+    readLink: (link) => Object.fromEntries(JSON.parse(studies.readLink(link, false))),
+    figures: async (report) => JSON.parse(studies.figures(JSON.stringify(report))),
   };
 }

@@ -124,6 +124,8 @@ impl StateVector {
                 *entry = [f32x4::splat(row[column][0]), f32x4::splat(row[column][1])];
             }
         }
+        // Left to itself, V8 spreads each entry over its lanes again in every turn of the loop.
+        let entries = std::hint::black_box(entries);
         let elements = &mut self.0[..];
         for group in 0..groups {
             let base = base(group);
