@@ -17,6 +17,7 @@ const fresh = () => quietPage(browser, baseURL);
 /** @type {Record<string, () => Promise<any[]>>} */
 const SUITES = {
   simulators: async () => (await import("./simulators.js")).benchSimulators(await fresh()),
+  entanglement: async () => (await import("./entanglement.js")).benchEntanglement(await fresh()),
   scaling: async () => (await import("./scaling.js")).benchScaling(await fresh()),
   files: async () => (await import("./files.js")).benchFiles(await fresh()),
   training: async () => (await import("./training/index.js")).benchTraining(await fresh()),
