@@ -130,7 +130,7 @@ test("states get their verdicts, and a matrix that is no state gets none", async
   await type("0.40");
   await expect(page.locator(".notice.error")).toContainText("negative eigenvalue");
   await expect(page.locator(".results")).toHaveClass(/outdated/);
-  await expect(page.getByRole("region", { name: "Verdict" })).toHaveCSS("opacity", "0.35");
+  await expect(page.locator(".results > .slot > :has([data-verdict])")).toHaveCSS("opacity", "0.35");
 });
 
 test("the network last trained gives its verdict too, with a warning outside its family", async ({

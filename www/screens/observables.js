@@ -29,8 +29,8 @@ export function mount(root, route) {
   const tester = probe(route.signal);
   const scores = scoreboard();
   const card = observablesCard((network, fileName) => {
-    void keepNetwork(network.model, fileName);
     tester.use(network);
+    return keepNetwork(network.model, fileName);
   });
   const restoring = lastNetwork()
     .then((last) => last && card.open(last.file, "Kept from your last visit.", !last.wasOpened))

@@ -37,7 +37,7 @@ function scoreStats({ model, paper }) {
   ];
 }
 
-/** @param {(network: Network, fileName?: string) => void} [onNetwork] Hears of each trained network that comes on show. */
+/** @param {(network: Network, fileName?: string) => unknown} [onNetwork] Is awaited before a trained network comes on show. */
 export function observablesCard(onNetwork) {
   /** @type {Network | undefined} */
   let network;
@@ -126,8 +126,8 @@ export function observablesCard(onNetwork) {
     [network, origin, wasOpened] = [read, from, fileName !== undefined];
     choice.selectedIndex = models.findIndex((model) => model.weights === read.model.weights);
     problem.replaceChildren();
+    await onNetwork?.(read, fileName);
     draw();
-    onNetwork?.(read, fileName);
   }
 
   /** @param {number} index */

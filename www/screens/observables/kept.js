@@ -1,6 +1,6 @@
 // The network that the user last trained or opened, which other screens use too.
 
-import { read, write } from "../../ui/storage.js";
+import { read, update } from "../../ui/storage.js";
 
 /** @import { Row } from "../../engine/types.js" */
 /** @typedef {{ model: Row, fileName?: string, time: number }} Kept With a file's name if it was opened from one. */
@@ -16,11 +16,12 @@ async function kept() {
 }
 
 /** @param {Row} model @param {string} [fileName] */
-export async function keepNetwork(model, fileName) {
-  const last = await read(KEY);
-  // Results that were judged by this network are found by its time.
-  const time = JSON.stringify(last?.model) === JSON.stringify(model) ? last.time : Date.now();
-  await write(KEY, { model, fileName, time });
+export function keepNetwork(model, fileName) {
+  return update(KEY, (last) => {
+    // Results that were judged by this network are found by its time.
+    const time = JSON.stringify(last?.model) === JSON.stringify(model) ? last.time : Date.now();
+    return { model, fileName, time };
+  });
 }
 
 /** @returns {Promise<{ file: File, wasOpened: boolean } | undefined>} */
