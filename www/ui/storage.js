@@ -13,6 +13,17 @@ const otherTabs = unlessBlocked(() => new BroadcastChannel("entlab:storage"));
 const attempts = new EventTarget();
 /** @type {Promise<IDBDatabase> | undefined} */
 let connection;
+/** @type {Set<IDBTransaction>} */
+const underWay = new Set();
+/** Settles when a page that the browser has set aside for Back is shown again. @type {Promise<unknown> | undefined} */
+let suspension;
+
+// WebKit lets the transactions of a suspended page block those of every other, so they are given up and made again.
+addEventListener("pagehide", ({ persisted }) => {
+  if (!persisted) return;
+  suspension = new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
+  for (const transaction of underWay) unlessBlocked(() => transaction.abort());
+});
 
 /** @returns {Promise<IDBDatabase>} */
 function connect() {
@@ -39,12 +50,17 @@ function connect() {
  * @returns {Promise<T>}
  */
 async function transact(mode, ask) {
-  const transaction = (await (connection ??= connect())).transaction(STORE, mode);
+  const database = await (connection ??= connect());
+  const suspended = suspension;
+  await suspended;
+  const transaction = database.transaction(STORE, mode);
   const request = ask(transaction.objectStore(STORE));
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(request.result);
-    transaction.onabort = () => reject(transaction.error);
-  });
+  underWay.add(transaction);
+  const { type } = await new Promise((resolve) => (transaction.oncomplete = transaction.onabort = resolve));
+  underWay.delete(transaction);
+  if (type === "complete") return request.result;
+  if (suspension !== suspended) return transact(mode, ask);
+  throw transaction.error;
 }
 
 /** @template T @param {() => T} use @returns {T | undefined} */
