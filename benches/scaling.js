@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import { best, callEngine, timeRun } from "./lab.js";
 
 const FIGURE_3A = "study=entropy&L=32&T=10&p=0.1,0.3&shots=500";
+const QUICK_CROSSING = "study=critical&circuits=5000&decoder=none";
 const SHARP_CROSSING = "study=critical&L=12,16,24,32&p=0.13,0.14,0.15,0.16,0.17,0.18,0.19&circuits=3000";
 
 /** @param {string} bundle */
@@ -28,7 +29,9 @@ export async function benchScaling(page) {
   const largePeak = await callEngine(page, "peakBytes");
   const speedUp = large / (await seconds(10_000, 2));
   const crossing = (await timeRun(page, SHARP_CROSSING, 2)).seconds;
+  const opening = (await timeRun(page, QUICK_CROSSING, 1)).seconds;
   return [
+    { work: "The crossing that the Critical point screen opens on", lab: opening, unit: "s", limit: 2 },
     { work: "The sharp crossing to L = 32, on two workers", lab: crossing, unit: "s", limit: 60 },
     { work: "Learned S_Q(t) at the size of Fig. 3a", lab: small, unit: "s", limit: 2 },
     { work: "Ten times the circuits: time", lab: large / small, unit: "times", limit: 11 },

@@ -2,7 +2,7 @@
 
 use super::{least_squares::sum_of_squares, master_curve::MasterCurve};
 
-/// One measured point. Before rescaling, x is p.
+/// A point with the error that it is fitted with. Before rescaling, x is p.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     /// L, which is positive.
@@ -20,21 +20,18 @@ pub struct Scaling {
     pub y_exponent: f64,
 }
 
-impl From<[f64; 3]> for Scaling {
-    fn from([p_c, nu, y_exponent]: [f64; 3]) -> Self {
-        Self { p_c, nu, y_exponent }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     /// y·L^a against (p − p_c)·L^(1/ν), with a spline, judged by χ².
     Weighted,
+    /// The same for y(p) − y(p_c), as an entropy needs that grows with ln L at p_c. Each size's y(p_c) is fitted.
+    Subtracted,
     /// Eq. 9: y·L^z against (p − p_c)·L^(z/ν), with an unweighted cubic, judged by Σ (ŷ − y)²/y².
     Paper,
 }
 
 impl Method {
+    /// Samples are in order of size.
     pub fn rescale(self, samples: &[Sample], scaling: Scaling) -> Vec<Sample> {
         let x_exponent = if self == Self::Paper { scaling.y_exponent } else { 1.0 } / scaling.nu;
         // Samples of one size come together, so each size costs two powers.
@@ -56,18 +53,23 @@ impl Method {
 }
 
 pub struct Collapse {
-    pub(super) curve: MasterCurve,
+    /// The samples, rescaled.
+    pub points: Vec<Sample>,
+    curve: MasterCurve,
     pub(super) residuals: Vec<f64>,
 }
 
 impl Collapse {
     pub fn new(samples: &[Sample], scaling: Scaling, method: Method, segments: usize) -> Self {
-        let points = method.rescale(samples, scaling);
-        let weighted = method == Method::Weighted;
-        let curve = MasterCurve::fit(&points, segments, weighted);
-        let residual =
-            |point: &Sample| (curve.at(point.x) - point.y) / if weighted { point.error } else { point.y };
-        Self { residuals: points.iter().map(residual).collect(), curve }
+        let mut points = method.rescale(samples, scaling);
+        let mut curve = MasterCurve::fit(&points, segments, method);
+        if method == Method::Subtracted {
+            curve.subtract_heights(&mut points);
+        }
+        let residual = |point: &Sample| {
+            (curve.at(point.x) - point.y) / if method == Method::Paper { point.y } else { point.error }
+        };
+        Self { residuals: points.iter().map(residual).collect(), points, curve }
     }
 
     /// χ², or the paper's normalised error.

@@ -6,7 +6,7 @@ use super::{
     text::{self, quoted},
 };
 use crate::{
-    analysis::Sample,
+    analysis::Point,
     error::{Error, Result},
 };
 
@@ -24,12 +24,13 @@ const NAMES: [&[&str]; 4] = [
 ];
 
 pub struct Table {
-    pub samples: Vec<Sample>,
+    pub points: Vec<Point>,
+    pub is_bound: bool,
     pub notes: Vec<String>,
 }
 
 pub fn read(files: &[File]) -> Result<Table> {
-    let mut table = Table { samples: Vec::new(), notes: Vec::new() };
+    let mut table = Table { points: Vec::new(), is_bound: false, notes: Vec::new() };
     // The bits of L and p, then the file and line.
     let mut origins: Vec<[u64; 4]> = Vec::new();
     let files = archive::unpack(files)?;
@@ -57,18 +58,13 @@ pub fn read(files: &[File]) -> Result<Table> {
                 };
                 return Err(file.refuse_line(line.number, cause));
             }
-            if table.samples.len() == MOST_POINTS {
+            if table.points.len() == MOST_POINTS {
                 return Err(
                     file.refuse_line(line.number, format!("this is past the limit of {MOST_POINTS} points."))
                 );
             }
-            let warning = "y is an upper bound on S_Q, whose gap changes with L and p. A fit to it is no estimate of p_c or ν.";
-            if quantity.and_then(|column| cells.get(column)) == Some(&"bound")
-                && !table.notes.iter().any(|note| note == warning)
-            {
-                table.notes.push(warning.into());
-            }
-            table.samples.push(Sample { size, x, y, error });
+            table.is_bound |= quantity.and_then(|column| cells.get(column)) == Some(&"bound");
+            table.points.push(Point { size, x, y, error: columns[3].map(|_| error), samples: None });
             origins.push([size.to_bits(), x.to_bits(), index, line.number as u64]);
         }
         table.notes.extend(sheet.title_note());
@@ -82,7 +78,7 @@ pub fn read(files: &[File]) -> Result<Table> {
             format!("L = {size}, p = {x} is also on line {first_line} of {first}. Give one row for each.");
         return Err(files[file as usize].refuse_line(line as usize, cause));
     }
-    if table.samples.is_empty() {
+    if table.points.is_empty() {
         return Err(Error::refused(
             "There is no table to fit. Give a file with the columns L, p, y and error.",
         ));

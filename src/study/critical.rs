@@ -7,13 +7,13 @@ mod report;
 
 use super::{
     Preset, Study, TallyOf,
-    collapse::tables,
+    collapse::{read_window, tables},
     decoding::Decoding,
     ensemble::{Ensemble, Physics},
     sweep::Sweep,
 };
 use crate::{
-    analysis::{Ansatz, Method},
+    analysis::{Ansatz, Method, Window},
     circuit::{Brickwork, GateSet},
     error::{Error, Result},
     formats::File,
@@ -21,7 +21,7 @@ use crate::{
     report::Report,
     settings::{Fallback, Setting, Settings, table::*},
 };
-use job::LateEntropies;
+use job::{LateEntropies, Readings};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Protocol {
@@ -61,7 +61,8 @@ const DYNAMICAL_EXPONENT: Setting<f64> = Setting::real(
     "Dynamical exponent z",
     maps::Z_RANGE[0],
     maps::Z_RANGE[1],
-    "The paper's protocol can fit z, or hold it fixed. The sharp one assumes 1.",
+    "How time scales with size at p_c, as L^z. The sharp protocol assumes 1, or with auto fits it to S_Q at four \
+     times. The paper's can also hold it at any value.",
 );
 
 pub struct Critical {
@@ -71,6 +72,7 @@ pub struct Critical {
     reading: usize,
     /// Nothing if it is fitted.
     z: Option<f64>,
+    window: Window,
     job: LateEntropies,
 }
 
@@ -80,22 +82,36 @@ impl Critical {
         let refuse = |setting: &str, message: &str| Err(Error::in_setting(setting, message));
         let (physics, is_learned) = (self.ensemble.physics, self.job.decoding.is_some());
         match (physics.gates, is_learned, self.protocol) {
-            (GateSet::Haar, true, _) => refuse(
-                "decoder",
-                "decoder must be none with gates=haar: a decoder only bounds a Haar circuit's entropy, and bounds are not fitted.",
-            ),
             (GateSet::Haar, _, Protocol::Rate) => refuse(
                 "protocol",
                 "protocol must be crossing with gates=haar: the paper's protocol counts purified circuits.",
             ),
+            (GateSet::Haar, true, _) => refuse(
+                "decoder",
+                "decoder must be none with gates=haar: a decoder only bounds a Haar circuit's entropy, and bounds are not fitted.",
+            ),
             (_, true, _) => physics.require_noiseless_clifford(Self::NAME),
             _ => physics.require_noiseless("the exact entropy is that of noiseless circuits"),
         }?;
-        if self.protocol == Protocol::Crossing && self.z != Some(1.0) {
+        if self.protocol == Protocol::Crossing && self.z.is_some_and(|z| z != 1.0) {
             return refuse(
                 "z",
-                "z must be 1 with protocol=crossing, which reads each size at a time proportional to L.",
+                "z must be 1 or auto with protocol=crossing, which reads each size at a time proportional to L.",
             );
+        }
+        if self.job.readings == Readings::Quarters {
+            if physics.gates == GateSet::Haar {
+                return refuse(
+                    "z",
+                    "z must be 1 with gates=haar: it is fitted to counts of purified circuits.",
+                );
+            }
+            if self.ensemble.widths.iter().any(|&width| !self.depth(width).is_multiple_of(4)) {
+                return refuse(
+                    "tau",
+                    "tau times L must be a multiple of 4 with z=auto, which reads S_Q at four times.",
+                );
+            }
         }
         let (tau, time) = (self.scaled_time, |width: usize| width as f64 * self.scaled_time);
         match self
@@ -130,11 +146,16 @@ impl Critical {
         Err(Error::in_setting("shots", message))
     }
 
+    fn depth(&self, width: usize) -> usize {
+        self.reading * (width as f64 * self.scaled_time).round() as usize
+    }
+
     fn ansatz(&self) -> Ansatz {
-        let y_exponent = self.z.map_or(maps::Z_RANGE, |z| [z, z]);
+        let (y_exponent, sharp) =
+            (self.z.map_or(maps::Z_RANGE, |z| [z, z]), Ansatz { window: self.window, ..Ansatz::default() });
         match self.protocol {
-            Protocol::Crossing => Ansatz::default(),
-            Protocol::Rate => Ansatz { method: Method::Paper, y_exponent, ..Ansatz::default() },
+            Protocol::Crossing => sharp,
+            Protocol::Rate => Ansatz { method: Method::Paper, y_exponent, ..sharp },
         }
     }
 }
@@ -144,30 +165,31 @@ impl Study for Critical {
     const QUESTION: &str =
         "At what measurement rate does the reference qubit change from hidden to learnable?";
     const PRESETS: &[Preset] = &[
-        Preset { label: "Quick crossing", settings: "protocol=crossing" },
+        Preset { label: "Quick crossing, exact", settings: "circuits=5000&decoder=none" },
         Preset {
-            label: "Sharp crossing",
+            label: "Crossing learned from shots",
             settings: "L=12,16,24,32&p=0.13,0.14,0.15,0.16,0.17,0.18,0.19&circuits=3000",
         },
         Preset {
             label: "Sharper, to L = 48",
             settings: "L=16,24,32,48&p=0.13,0.14,0.15,0.16,0.17,0.18,0.19&circuits=6000",
         },
-        Preset { label: "Fig. 3b–d: decay rates", settings: "protocol=rate" },
-        Preset { label: "Fig. 3b–d, two-step time", settings: "protocol=rate&reading=2" },
-        Preset { label: "Fig. 6: z fitted too", settings: "protocol=rate&reading=2&z=auto" },
+        Preset { label: "How time scales: z", settings: "z=auto" },
+        Preset { label: "Haar gates, exact", settings: "gates=haar&circuits=2000" },
+        Preset { label: "Haar gates, to L = 14", settings: "gates=haar&L=8,10,12,14&circuits=1000" },
+        Preset { label: "Early decay rates (Fig. 3b–d)", settings: "protocol=rate" },
+        Preset { label: "Rates over two steps (Fig. 3b–d)", settings: "protocol=rate&reading=2" },
+        Preset { label: "Rates do not settle z (Fig. 6)", settings: "protocol=rate&reading=2&z=auto" },
         Preset {
-            label: "Fig. 7: exact, to L = 256",
+            label: "Exact rates, to L = 256 (Fig. 7)",
             settings: "protocol=rate&L=64,128,256&p=0.1,0.12,0.14,0.16,0.18,0.2,0.22&circuits=10000&decoder=none",
         },
-        Preset { label: "Haar gates, exact", settings: "gates=haar" },
-        Preset { label: "Haar gates, to L = 14", settings: "gates=haar&L=8,10,12,14&circuits=1000" },
         Preset {
-            label: "Figs 3b–d and 6, paper's size",
+            label: "Rates by the CNN, paper's size (Figs 3b–d, 6)",
             settings: "protocol=rate&z=auto&circuits=1000&decoder=cnn&shots=5000&window=cone&axis=known",
         },
         Preset {
-            label: "Fig. 7, paper's size",
+            label: "Exact rates, paper's size (Fig. 7)",
             settings: "protocol=rate&reading=2&L=64,128,256&p=0.1,0.12,0.14,0.16,0.18,0.2,0.22&circuits=100000&decoder=none",
         },
     ];
@@ -176,34 +198,50 @@ impl Study for Critical {
 
     fn read(settings: &mut Settings) -> Result<Self> {
         let (protocol, physics) = (settings.one(&PROTOCOL, "crossing")?, Physics::read(settings)?);
-        // The defaults for the sharp protocol, for the same with Haar gates, and for the paper's.
-        let pick = |clifford, haar, paper: &str| match protocol {
-            Protocol::Crossing => physics.by_gates(clifford, haar),
-            Protocol::Rate => Fallback::Derived(paper.into()),
-        };
-        let widths = physics.widths(settings, &WIDTH, pick("8,16,24", "6,8,10", "32,48,64"))?;
+        let fits_z = protocol == Protocol::Crossing && settings.optional(&DYNAMICAL_EXPONENT, "1")?.is_none();
         let near = "0.1,0.12,0.14,0.16,0.18,0.2,0.22";
-        let rates = pick(near, "0.1,0.13,0.15,0.17,0.19,0.21,0.24", "0.05,0.1,0.15,0.2,0.25,0.3");
-        let defaults = [rates, pick("600", "400", "10000"), pick("scrambled", "scrambled", "product")];
-        let ensemble = Ensemble::read(settings, widths, defaults)?;
-        let scaled_time = settings.one(&SCALED_TIME, pick("4", "2", "0.0625"))?;
+        let [widths, rates, circuits, start, scaled_time, decoder] = match (protocol, physics.gates) {
+            (Protocol::Rate, _) => {
+                ["32,48,64", "0.05,0.1,0.15,0.2,0.25,0.3", "10000", "product", "0.0625", "parity"]
+            }
+            (_, GateSet::Haar) => {
+                ["6,8,10", "0.1,0.13,0.15,0.17,0.19,0.21,0.24", "400", "scrambled", "2", "none"]
+            }
+            // A change of z looks much like a shift of p_c, and only many sizes and circuits tell them apart.
+            _ if fits_z => [
+                "8,12,16,24,32,48,64,96",
+                "0.13,0.14,0.15,0.16,0.17,0.18,0.19",
+                "50000",
+                "scrambled",
+                "4",
+                "none",
+            ],
+            _ => ["8,16,24", near, "600", "scrambled", "4", "parity"],
+        }
+        .map(|text| Fallback::Derived(text.into()));
+        let widths = physics.widths(settings, &WIDTH, widths)?;
+        let ensemble = Ensemble::read(settings, widths, [rates, circuits, start])?;
+        let scaled_time = settings.one(&SCALED_TIME, scaled_time)?;
         let (reading, z) = (settings.one(&READING, "1")?, settings.optional(&DYNAMICAL_EXPONENT, "1")?);
-        let decoder = settings.optional(&DECODER, physics.by_gates("parity", "none"))?;
-        let shots = settings.optional(&SHOTS, "auto")?;
+        let window = read_window(settings)?;
+        let (decoder, shots) = (settings.optional(&DECODER, decoder)?, settings.optional(&SHOTS, "auto")?);
         let decoding = decoder.map(Decoding::read(settings, physics.gates)?);
-        let job =
-            LateEntropies { decoding, shots, rate_steps: (protocol == Protocol::Rate).then_some(reading) };
-        let study = Self { protocol, ensemble, scaled_time, reading, z, job };
+        let readings = match protocol {
+            Protocol::Rate => Readings::LastTwo(reading),
+            Protocol::Crossing if fits_z => Readings::Quarters,
+            Protocol::Crossing => Readings::Last,
+        };
+        let job = LateEntropies { decoding, shots, readings };
+        let study = Self { protocol, ensemble, scaled_time, reading, z, window, job };
         study.check().map(|()| study)
     }
 
     fn table_cells(&self) -> f64 {
-        2.0 * tables::cells(self.ensemble.points(), self.ensemble.widths.len()) + maps::CELLS as f64
+        4.0 * tables::cells(self.ensemble.points(), self.ensemble.widths.len()) + maps::CELLS as f64
     }
 
     fn plan(&self, _: &[File]) -> Result<Self::Work> {
-        let depth = |width: usize| self.reading * (width as f64 * self.scaled_time).round() as usize;
-        let templates = self.ensemble.templates(depth);
+        let templates = self.ensemble.templates(|width| self.depth(width));
         self.require_enough_shots(&templates)?;
         Ok(Sweep::new(self.job, templates, self.ensemble.circuits))
     }

@@ -38,9 +38,39 @@ test("dragging p_c and ν brings the curves together, and the fit does best", as
 test("curves that never cross are shown as that, with no critical point", async ({ page }) => {
   await open(page, "study=critical&p=0.2,0.22,0.24,0.26&circuits=300&decoder=none");
   await settled(page);
-  await expect(page.locator(".notes")).toContainText("do not cross");
+  await expect(page.locator(".fit-headline")).toContainText("do not cross");
   await expect(page.locator('[data-parameter="p_c"]')).toHaveText("–");
   await expect(page.getByRole("button", { name: "Compare with the fit" })).toBeDisabled();
+});
+
+test("the screen opens on a crossing, with its window and its drift, where AbortSignal.any is missing", async ({
+  page,
+}) => {
+  await page.addInitScript(() => delete AbortSignal.any);
+  await open(page, "screen=critical");
+  await settled(page);
+  await expect(page.locator(".fit-headline")).toContainText(/± .* of it statistical.*p from 0.1 to 0.22/);
+  await expect(page.locator('.presets [aria-pressed="true"]')).toHaveText("Quick crossing, exact");
+  await expect(page.locator('[data-figure="drift"] .picture')).toContainText("extrapolation");
+  expect(await misfit(page)).toBeGreaterThan(0);
+});
+
+test("a window of p is set by the user, and drawn", async ({ page }) => {
+  await open(page, `${CROSSING}&p_from=0.12&p_to=0.2`);
+  await settled(page);
+  await expect(page.locator(".fit-headline")).toContainText("p from 0.12 to 0.2 ");
+  await expect(page.locator('[data-figure="curves"] .picture')).toContainText("fit from");
+});
+
+test("the paper's numbers are shown as its method's, and not as the critical point", async ({ page }) => {
+  const settings = "study=critical&protocol=rate&reading=2&circuits=3000&decoder=none";
+  await open(page, settings);
+  await settled(page);
+  const [fit] = (await runInPage(page, settings)).tables.fit;
+  await expect(page.locator('[data-parameter="p_c"]')).toHaveText("–");
+  await expect(page.locator(".fit-reason")).toContainText(`about p = ${String(fit.p_c).slice(0, 4)}`);
+  await expect(page.locator(".fit-reason")).toContainText("drift");
+  await expectAccessible(page);
 });
 
 test("a learned fit is the same on one worker and on three", async ({ page }) => {

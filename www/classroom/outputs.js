@@ -7,7 +7,7 @@
 const OCCASIONAL_TABLES = {
   circuit: /^(measurements|score)$/,
   entropy: /^(purification|calibration)$/,
-  critical: /^((exact_)?(scaling|crossings)|map_pc_nu|map_nu_z)$/,
+  critical: /^((exact_)?(rate_)?(scaling|corrected|crossings)|map_pc_nu|map_nu_z)$/,
   observables: /^(errors|margins)$/,
 };
 
@@ -16,7 +16,7 @@ const OCCASIONAL_FIGURES = {
   circuit: /^circuit$/,
   entropy: /^(plug-in|calibration|purification)$/,
   complexity: /^complexity-(by-size|learned)$/,
-  critical: /^(curves|collapse|by-hand|map-(z|pc)-[\d.]+)$/,
+  critical: /^(curves|collapse|rates|drift|by-hand|map-(z|pc)-[\d.]+)$/,
   observables: /^(kernels|accuracy|errors-(werner|g1|g2|general))$/,
 };
 

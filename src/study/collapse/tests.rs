@@ -29,8 +29,7 @@ fn fit(settings: &str, text: &str) -> crate::error::Result<Report> {
 
 #[test]
 fn the_fit_finds_the_exponents_that_made_the_table() {
-    for (settings, exponent) in
-        [("", 0.0), ("y_exponent=fit", 0.2), ("y_exponent=0.2&sizes=16,32&from=-0.5&to=0.5", 0.2)]
+    for (settings, exponent) in [("", 0.0), ("y_exponent=fit", 0.2), ("y_exponent=0.2&from=-0.5&to=0.5", 0.2)]
     {
         let report = fit(settings, &table(exponent)).unwrap();
         let row = &report.table("fit")[0];
@@ -38,13 +37,25 @@ fn the_fit_finds_the_exponents_that_made_the_table() {
             let [value, error] = [name, &format!("{name}_err")].map(|column| row[column].as_f64().unwrap());
             assert!((value - truth).abs() <= 4.0 * error && error < 0.05, "{settings}: {row}");
         }
-        assert_eq!(row["points"].as_u64() < Some(22), settings.contains("sizes"));
+        assert_eq!(row["points"] == 33, !settings.contains("from"));
     }
 }
 
 #[test]
+fn two_sizes_cannot_rule_out_a_correction_and_get_wider_errors() {
+    let [three, two] =
+        ["", "sizes=16,32"].map(|settings| fit(settings, &table(0.0)).unwrap().table("fit")[0].clone());
+    let [value, error] = ["p_c", "p_c_err"].map(|column| two[column].as_f64().unwrap());
+    assert!(
+        two["points"] == 22 && two["correction_weight"] == 1.0 && (value - 0.3).abs() < 2.0 * error,
+        "{two}"
+    );
+    assert!(error > 2.0 * three["p_c_err"].as_f64().unwrap());
+}
+
+#[test]
 fn a_table_reads_the_same_however_it_was_saved() {
-    let samples = |files: &[File]| crate::formats::scaling::read(files).map(|table| table.samples);
+    let samples = |files: &[File]| crate::formats::scaling::read(files).map(|table| table.points);
     let expected = samples(&[File::new("table.csv", table(0.0))]);
     assert_eq!(expected.as_ref().map(Vec::len), Ok(33));
     for (change, text) in respellings(&table(0.0)) {

@@ -1,18 +1,23 @@
 //! The figures of the critical study.
 
-use super::{Critical, Protocol, maps};
+use super::{Critical, Protocol, maps, report::LATE_RATES};
 use crate::{
     error::Result,
     plot::{Figure, Scale},
     report::Report,
-    study::collapse::figures::{Tables, summary},
+    study::collapse::{
+        figures::{Tables, summary},
+        tables::{FitRow, Fitted},
+    },
 };
 
 /// The curves as they cross: S_Q itself, or L·λ.
 fn crossing(study: &Critical, tables: &Tables) -> Figure {
     let &Critical { protocol, scaled_time, reading, .. } = study;
     let mut figure = tables.curves(i32::from(protocol == Protocol::Rate));
-    figure.title = "Where the sizes cross".into();
+    if tables.p_c().is_some() {
+        figure.title = "Where the sizes cross".into();
+    }
     figure.x = Scale::linear("measurement rate p");
     if protocol == Protocol::Rate {
         figure.y = Scale::linear("scaled decay rate L λ");
@@ -24,28 +29,49 @@ fn crossing(study: &Critical, tables: &Tables) -> Figure {
         );
     } else {
         figure.y = Scale::linear("entropy S_Q (bits)");
-        figure.caption = format!(
-            "S_Q after {}L steps. Below p_c a larger {} hides the reference better, and above it worse, so the \
-             curves cross at p_c.",
-            scaled_time * reading as f64,
-            study.ensemble.physics.layout.name()
-        );
+        figure.caption = format!("S_Q after {}L steps.", scaled_time * reading as f64);
+        if tables.p_c().is_some() {
+            figure.caption += &format!(
+                " Below p_c a larger {} hides the reference better, and above it worse, so the curves cross near p_c.",
+                study.ensemble.physics.layout.name()
+            );
+        }
     }
     figure.caption += study.job.decoding.map_or("", |decoding| decoding.caveat());
     figure
 }
 
+/// The collapse that gives z.
+fn late_rates(tables: &Tables) -> Option<Figure> {
+    let lead = "S_Q, read at four times, falls at the rate λ. If times scale as L^z, then L^z λ collapses. This fit has \
+                a p_c and a ν of its own, and its errors cover noise and finite size.";
+    Some(Figure {
+        id: "rates".into(),
+        title: "How time scales with size".into(),
+        caption: format!("{lead} {}", summary(&tables.fit)),
+        ..tables.collapse(Fitted::value(tables.fit.z))?
+    })
+}
+
 pub fn figures(study: &Critical, report: &Report) -> Result<Vec<Figure>> {
-    let Some(tables) = Tables::read(report)? else { return Ok(Vec::new()) };
-    let (mut crossing, mut collapse) = (crossing(study, &tables), tables.collapse());
+    let Some(tables) = Tables::read(report, "")? else { return Ok(Vec::new()) };
+    let power = if study.protocol == Protocol::Rate { Fitted::value(tables.fit.z) } else { 0.0 };
+    let (mut crossing, mut collapse) = (crossing(study, &tables), tables.collapse(power));
     if report.complete {
-        let caption = &mut collapse.as_mut().unwrap_or(&mut crossing).caption;
-        if tables.fit.status != "ok" {
-            *caption += &format!(" {}", summary(&tables.fit));
+        if collapse.is_none() {
+            crossing.caption += &format!(" {}", summary(&tables.fit));
         }
-        for exact in report.rows_in("exact_fit")? {
-            *caption += &format!(" From the exact entropies: {}", summary(&exact));
+        for exact in report.rows_in::<FitRow>("exact_fit")? {
+            let (learned, exact) = (summary(&tables.fit), summary(&exact));
+            let exact = if exact == learned { "the same." } else { &exact };
+            collapse.as_mut().unwrap_or(&mut crossing).caption +=
+                &format!(" From the exact entropies: {exact}");
         }
     }
-    Ok([crossing].into_iter().chain(collapse).chain(maps::figures(report)?).collect())
+    let rates = Tables::read(report, LATE_RATES)?.and_then(|tables| late_rates(&tables));
+    Ok([Some(crossing), collapse, rates, tables.drift()]
+        .into_iter()
+        .flatten()
+        .chain(maps::figures(report)?)
+        .collect())
 }

@@ -1,4 +1,4 @@
-//! Each circuit's entropy at its last step, and for a decay rate a little before.
+//! Each circuit's entropy at its last step, and for a decay rate at earlier ones.
 
 use crate::{
     circuit::{Brickwork, Source},
@@ -18,8 +18,17 @@ use crate::{
 pub struct LateEntropies {
     pub decoding: Option<Decoding>,
     pub shots: Option<usize>,
-    /// The steps between the two entropies of a decay rate; nothing for the sharp protocol.
-    pub rate_steps: Option<usize>,
+    pub readings: Readings,
+}
+
+/// When the entropy is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Readings {
+    Last,
+    /// And so many steps before, for the paper's decay rate.
+    LastTwo(usize),
+    /// After each quarter of the steps, for z.
+    Quarters,
 }
 
 tally! {
@@ -34,8 +43,12 @@ tally! {
 impl LateEntropies {
     /// The steps at which the entropy is needed. At step 0 it is 1.
     fn depths(&self, circuit: &Brickwork) -> Vec<usize> {
-        let earlier = self.rate_steps.map(|steps| circuit.depth - steps).filter(|&depth| depth > 0);
-        earlier.into_iter().chain([circuit.depth]).collect()
+        let last = circuit.depth;
+        match self.readings {
+            Readings::LastTwo(steps) if steps < last => vec![last - steps, last],
+            Readings::Quarters => (1..=4).map(|quarter| quarter * last / 4).collect(),
+            _ => vec![last],
+        }
     }
 }
 

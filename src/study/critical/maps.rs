@@ -1,7 +1,7 @@
 //! The paper's maps of the inverse normalised error (Figs 3c, 3d and 6).
 
 use crate::{
-    analysis::{Analysis, Collapse, Method, Scaling},
+    analysis::{Collapse, Fit, Method, Scaling},
     error::Result,
     plot::{Figure, Heatmap, Scale},
     report::{Column, Report, Table},
@@ -38,17 +38,16 @@ fn grid(across: [f64; 2], up: [f64; 2]) -> impl Iterator<Item = (f64, f64)> {
 }
 
 /// Writes `map_pc_nu`, and `map_nu_z` at the p_c that is best for z = 1.
-pub fn write(analysis: &Analysis, report: &mut Report) {
-    let Some(fit) = &analysis.fit else { return };
+pub fn write(fit: &Fit, report: &mut Report) {
     let mut write = |table: &str, p_c: f64, nu: f64, z: f64| {
         let scaling = Scaling { p_c, nu, y_exponent: z };
-        let inverse = 1.0 / Collapse::new(&analysis.samples, scaling, Method::Paper, 1).misfit();
+        let inverse = 1.0 / Collapse::new(&fit.samples, scaling, Method::Paper, 1).misfit();
         report.push_to(table, MapRow { p_c, nu, z, inverse_error: Some(inverse) }.to_row());
         inverse
     };
-    let (mut best, mut best_p_c) = (0.0, fit.parameters[0]);
+    let (mut best, mut best_p_c) = (0.0, fit.scaling().p_c);
     for z in MAPPED_Z {
-        for (p_c, nu) in grid(fit.ranges[0], NU_RANGE) {
+        for (p_c, nu) in grid(fit.window(), NU_RANGE) {
             let inverse = write("map_pc_nu", p_c, nu, z);
             if z == 1.0 && inverse > best {
                 (best, best_p_c) = (inverse, p_c);
@@ -75,7 +74,7 @@ fn figure(rows: &[&MapRow], name: &str, columns: [Coordinate; 3]) -> Figure {
     let held = fixed(rows[0]);
     Figure {
         id: format!("map-{name}-{held}"),
-        title: format!("Quality of the collapse at {fixed_label} = {held}"),
+        title: format!("Quality of the paper's collapse at {fixed_label} = {held}"),
         caption: format!(
             "The inverse of the paper's normalised error peaks at {highest:.2}. It is within a tenth of that for \
              {across_label} {} and {up_label} {}.",

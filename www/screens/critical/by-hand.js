@@ -19,16 +19,17 @@ const GLIDE_MS = 900;
  * p_c, ν and the exponent of y, each starting well away from any fit. One that was held fixed has no range.
  * @param {Row} fit
  * @param {Row[]} samples
+ * @param {Row} settings
  * @returns {Knob[]}
  */
-function knobsFor(fit, samples) {
+function knobsFor(fit, samples, settings) {
   const [min, max] = [Math.min, Math.max].map((pick) =>
     samples.map(({ p }) => p).reduce((a, b) => pick(a, b)),
   );
   const step = 10 ** Math.floor(Math.log10((max - min) / 500));
   const isFitLow = fit.p_c !== null && fit.p_c < (min + max) / 2;
   const [nu, name] = [fit.nu ?? 1, fit.method === "paper" ? "z" : "y_exponent"];
-  const exponent = fit[name] ?? (name === "z" ? 1 : 0);
+  const exponent = fit[name] ?? (Number(settings[name]) || (name === "z" ? 1 : 0));
   const isFitted = fit[`${name}_err`] > 0;
   const [low, high] = isFitted
     ? [Math.floor(2 * exponent - 0.5) / 2, Math.ceil(2 * exponent + 0.5) / 2]
@@ -69,10 +70,14 @@ class Attempt {
   constructor(report, card, signal, { kept, onMove }) {
     const { link } = report;
     this.#onMove = (/** @type {Omit<Collapse, "link">} */ collapse) => onMove?.({ ...collapse, link });
-    const { scaling, fit } = report.tables;
-    this.#report = JSON.stringify({ ...report, tables: { scaling, fit } });
+    const { scaling, corrected = [], fit } = report.tables;
+    this.#report = JSON.stringify({ ...report, tables: { scaling, corrected, fit } });
     this.#fit = /** @type {Row} */ (fit[0]);
-    this.#knobs = knobsFor(this.#fit, scaling);
+    this.#knobs = knobsFor(
+      this.#fit,
+      scaling.filter((row) => row.fitted),
+      report.settings,
+    );
     this.#card = card;
     this.#signal = signal;
     this.#redraw = coalesced(this.#meter, () => this.#draw());
@@ -84,7 +89,7 @@ class Attempt {
           this.#choose(this.#knobs.map((other, at) => (at === index ? value : other.value))),
       }),
     );
-    const disabled = this.#fit.status !== "ok";
+    const disabled = this.#fit.p_c === null;
     this.controls = [
       this.#pad.element,
       ...this.#sliders.map(({ element }) => element),
@@ -203,17 +208,16 @@ export function collapseByHand(signal, keeper = {}) {
     h("div", { class: "by-hand-body" }, card.element, controls),
   );
   let current = new AbortController();
+  signal.addEventListener("abort", () => current.abort());
   return {
     element,
     /** @param {Report} report */
     show(report) {
       current.abort();
       current = new AbortController();
-      element.hidden = !report.complete || !report.tables.fit?.[0].segments;
+      element.hidden = signal.aborted || !report.complete || !report.tables.fit?.[0].segments;
       if (element.hidden) return;
-      controls.replaceChildren(
-        ...new Attempt(report, card, AbortSignal.any([signal, current.signal]), keeper).controls,
-      );
+      controls.replaceChildren(...new Attempt(report, card, current.signal, keeper).controls);
     },
   };
 }

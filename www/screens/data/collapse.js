@@ -3,13 +3,11 @@
 import { storedExample } from "../../files/examples.js";
 import { h } from "../../ui/dom.js";
 import { explainer } from "../../ui/screen.js";
-import { formatEstimate, formatNumber } from "../../ui/text.js";
+import { formatNumber } from "../../ui/text.js";
 import { collapseByHand } from "../critical/by-hand.js";
-import { stats } from "../../ui/stats.js";
+import { fitHeadline } from "../critical/headline.js";
 
 /** @import { Row } from "../../engine/types.js" */
-
-const PARAMETERS = { p_c: "Critical point $p_c$", nu: "Exponent $ν$", y_exponent: "Exponent $a$ of $y$" };
 
 /** A check box for each size that was understood. @param {Row[]} sizes @param {(sizes: string) => void} onChange */
 function sizeChooser(sizes, onChange) {
@@ -33,22 +31,9 @@ function sizeChooser(sizes, onChange) {
   );
 }
 
-/** @param {Row | undefined} fit */
-function headline(fit) {
-  if (fit?.status !== "ok") return "";
-  const fitted = Object.entries(PARAMETERS).filter(([name]) => fit[`${name}_err`] > 0);
-  return stats([
-    ...fitted.map(
-      ([name, label]) =>
-        /** @type {[string, string]} */ ([label, formatEstimate(fit[name], fit[`${name}_err`])]),
-    ),
-    ["$χ^2$ per degree of freedom", fit.chi2_per_dof?.toFixed(2) ?? "–"],
-  ]);
-}
-
 /** @param {import("../data.js").Stage} stage @returns {import("../data.js").View} */
 export function makeView({ signal, set, showFindings }) {
-  const [above, byHand] = [h("div", { class: "slot" }), collapseByHand(signal)];
+  const [headline, byHand] = [fitHeadline(), collapseByHand(signal)];
   return {
     heading: [
       "Do your curves for several sizes fall onto one?",
@@ -65,7 +50,7 @@ export function makeView({ signal, set, showFindings }) {
       examples: [{ label: "Example: a monitored circuit", load: () => storedExample("scaling.csv") }],
     },
     experiment: {
-      main: ["y_exponent", "from", "to"],
+      main: ["y_exponent", "subtract", "p_from", "p_to"],
       onPlan({ understood }) {
         const focused = document.querySelector(".sizes :focus")?.getAttribute("value");
         const chooser = sizeChooser(understood, (sizes) => set({ sizes }));
@@ -73,20 +58,20 @@ export function makeView({ signal, set, showFindings }) {
         [...chooser.querySelectorAll("input")].find((box) => box.value === focused)?.focus();
       },
       onReport(report) {
-        above.replaceChildren(headline(report.tables.fit?.[0]));
+        headline.show(report);
         byHand.show(report);
       },
     },
-    aboutFiles: ["sizes", "from", "to", "y_exponent"],
-    above,
+    aboutFiles: ["sizes", "p_from", "p_to", "from", "to", "y_exponent", "subtract"],
+    above: headline.element,
     below: byHand.element,
     footer: [
       explainer(
-        "If the collapse is poor",
-        "Scaling holds for large sizes near $p_c$. Leave out the smallest sizes, and narrow the window until " +
-          "$χ^2$ per degree of freedom is near 1 and the values stop moving.",
+        "If there is no result",
+        "Scaling holds for large sizes near $p_c$. The fit allows for corrections at small sizes, and narrows its " +
+          "window of $p$ until the model fits. If none does, add points near the crossing, or check your errors.",
         "An order parameter shrinks with size at $p_c$, so its curves do not cross. Type **fit** for the exponent " +
-          "of $y$, which is then $β/ν$.",
+          "of $y$, which is then $β/ν$. An entropy grows with ln $L$ there, so subtract its value at $p_c$.",
       ),
     ],
   };
