@@ -27,6 +27,7 @@ use job::{LateEntropies, Readings};
 enum Protocol {
     Crossing,
     Rate,
+    Tripartite,
 }
 
 const PROTOCOL: Setting<Protocol> = Setting::choice(
@@ -35,9 +36,10 @@ const PROTOCOL: Setting<Protocol> = Setting::choice(
     &[
         ("crossing", "Sharp: late entropy", Protocol::Crossing),
         ("rate", "Paper's: early decay rate", Protocol::Rate),
+        ("tripartite", "The chain's own I_3", Protocol::Tripartite),
     ],
     "The sharp protocol collapses the entropy itself, at a time that grows with L. The paper's collapses its \
-     rate of decay after a few steps.",
+     rate of decay after a few steps. The third needs no reference, and collapses the tripartite information.",
 );
 
 const SCALED_TIME: Setting<f64> = Setting::real(
@@ -84,7 +86,7 @@ impl Critical {
         match (physics.gates, is_learned, self.protocol) {
             (GateSet::Haar, _, Protocol::Rate) => refuse(
                 "protocol",
-                "protocol must be crossing with gates=haar: the paper's protocol counts purified circuits.",
+                "protocol must be crossing or tripartite with gates=haar: the paper's protocol counts purified circuits.",
             ),
             (GateSet::Haar, true, _) => refuse(
                 "decoder",
@@ -93,6 +95,22 @@ impl Critical {
             (_, true, _) => physics.require_noiseless_clifford(Self::NAME),
             _ => physics.require_noiseless("the exact entropy is that of noiseless circuits"),
         }?;
+        if self.protocol == Protocol::Tripartite {
+            if self.z != Some(1.0) {
+                return refuse(
+                    "z",
+                    "z must be 1 with protocol=tripartite, which reads each size at one time.",
+                );
+            }
+            if let Some(width) = self.ensemble.widths.iter().find(|&width| width % 4 != 0) {
+                return refuse(
+                    "L",
+                    &format!(
+                        "L must be a multiple of 4 with protocol=tripartite, not {width}: I3 is of equal quarters."
+                    ),
+                );
+            }
+        }
         if self.protocol == Protocol::Crossing && self.z.is_some_and(|z| z != 1.0) {
             return refuse(
                 "z",
@@ -154,7 +172,7 @@ impl Critical {
         let (y_exponent, sharp) =
             (self.z.map_or(maps::Z_RANGE, |z| [z, z]), Ansatz { window: self.window, ..Ansatz::default() });
         match self.protocol {
-            Protocol::Crossing => sharp,
+            Protocol::Crossing | Protocol::Tripartite => sharp,
             Protocol::Rate => Ansatz { method: Method::Paper, y_exponent, ..sharp },
         }
     }
@@ -174,6 +192,12 @@ impl Study for Critical {
             label: "Sharper, to L = 48",
             settings: "L=16,24,32,48&p=0.13,0.14,0.15,0.16,0.17,0.18,0.19&circuits=6000",
         },
+        Preset { label: "The chain's own I_3", settings: "protocol=tripartite" },
+        Preset {
+            label: "One transition: I_3 beside a decoder",
+            settings: "protocol=tripartite&L=8,16,32&p=0.1,0.13,0.16,0.19,0.22&circuits=2000&start=scrambled&decoder=parity",
+        },
+        Preset { label: "Percolation, measurements only", settings: "protocol=tripartite&gates=ising" },
         Preset { label: "How time scales: z", settings: "z=auto" },
         Preset { label: "Haar gates, exact", settings: "gates=haar&circuits=2000" },
         Preset { label: "Haar gates, to L = 14", settings: "gates=haar&L=8,10,12,14&circuits=1000" },
@@ -199,8 +223,24 @@ impl Study for Critical {
     fn read(settings: &mut Settings) -> Result<Self> {
         let (protocol, physics) = (settings.one(&PROTOCOL, "crossing")?, Physics::read(settings)?);
         let fits_z = protocol == Protocol::Crossing && settings.optional(&DYNAMICAL_EXPONENT, "1")?.is_none();
+        let percolating = "0.44,0.46,0.48,0.5,0.52,0.54,0.56";
         let near = "0.1,0.12,0.14,0.16,0.18,0.2,0.22";
         let [widths, rates, circuits, start, scaled_time, decoder] = match (protocol, physics.gates) {
+            (Protocol::Tripartite, GateSet::Clifford) => {
+                ["32,64,128,256", "0.15,0.155,0.16,0.165,0.17", "2000", "product", "4", "none"]
+            }
+            (Protocol::Tripartite, GateSet::Haar) => {
+                ["8,12,16", "0.11,0.14,0.17,0.2,0.23", "300", "product", "4", "none"]
+            }
+            (Protocol::Tripartite, GateSet::Ising) => {
+                ["16,32,64", percolating, "4000", "product", "4", "none"]
+            }
+            (Protocol::Crossing, GateSet::Ising) => {
+                ["8,16,24", percolating, "2000", "scrambled", "1", "parity"]
+            }
+            (Protocol::Rate, GateSet::Ising) => {
+                ["32,48,64", percolating, "10000", "product", "0.0625", "parity"]
+            }
             (Protocol::Rate, _) => {
                 ["32,48,64", "0.05,0.1,0.15,0.2,0.25,0.3", "10000", "product", "0.0625", "parity"]
             }
@@ -230,6 +270,7 @@ impl Study for Critical {
             Protocol::Rate => Readings::LastTwo(reading),
             Protocol::Crossing if fits_z => Readings::Quarters,
             Protocol::Crossing => Readings::Last,
+            Protocol::Tripartite => Readings::Regions,
         };
         let job = LateEntropies { decoding, shots, readings };
         let study = Self { protocol, ensemble, scaled_time, reading, z, window, job };

@@ -55,12 +55,14 @@ export async function mount(root, route) {
         "error includes their spread. If the curves are not seen to cross, or nothing fits, there is no result.",
     ),
     explainer(
-      "How do the two protocols differ?",
+      "How do the protocols differ?",
       "The paper's networks can learn only shallow circuits, so it takes the decay rate $λ$ of $S_Q$ after two to " +
         "four steps, and collapses $L^z λ$ against $(p − p_c) L^{z/ν}$. So early, the reference has not yet felt " +
         "the size of the chain, and the answer moves with the time and the range of $p$ chosen.",
       "The sharp protocol entangles the chain first and waits $4L$ steps. The parity decoder can still learn the " +
         "reference there, from a few more shots than the record has bits.",
+      "The third protocol has no reference. It collapses the tripartite information $I_3$ of the chain's own " +
+        "quarters. With a decoder it shows both crossings, and the paper's claim is that they are one transition.",
     ),
   );
 }

@@ -1,6 +1,9 @@
 //! The figures of the critical study.
 
-use super::{Critical, Protocol, maps, report::LATE_RATES};
+use super::{
+    Critical, Protocol, maps,
+    report::{LATE_RATES, LEARNED},
+};
 use crate::{
     error::Result,
     plot::{Figure, Scale},
@@ -11,9 +14,9 @@ use crate::{
     },
 };
 
-/// The curves as they cross: S_Q itself, or L·λ.
-fn crossing(study: &Critical, tables: &Tables) -> Figure {
-    let &Critical { protocol, scaled_time, reading, .. } = study;
+/// The curves as they cross: S_Q itself, L·λ or I3.
+fn crossing(study: &Critical, protocol: Protocol, tables: &Tables) -> Figure {
+    let &Critical { scaled_time, reading, .. } = study;
     let mut figure = tables.curves(i32::from(protocol == Protocol::Rate));
     if tables.p_c().is_some() {
         figure.title = "Where the sizes cross".into();
@@ -27,6 +30,14 @@ fn crossing(study: &Critical, tables: &Tables) -> Figure {
              barely depends on L, and the crossing drifts with the time chosen.",
             (1e3 / scaled_time).round() / 1e3
         );
+    } else if protocol == Protocol::Tripartite {
+        figure.y = Scale::linear("tripartite information I_3 (bits)");
+        figure.caption = format!(
+            "What three quarters of the chain share beyond what they share in pairs, after {}L steps. Only at p_c \
+             is it the same for every size.",
+            scaled_time * reading as f64
+        );
+        return figure;
     } else {
         figure.y = Scale::linear("entropy S_Q (bits)");
         figure.caption = format!("S_Q after {}L steps.", scaled_time * reading as f64);
@@ -39,6 +50,17 @@ fn crossing(study: &Critical, tables: &Tables) -> Figure {
     }
     figure.caption += study.job.decoding.map_or("", |decoding| decoding.caveat());
     figure
+}
+
+/// The crossing that a decoder learns, to set beside that of I3.
+fn learned(study: &Critical, tables: &Tables, is_complete: bool) -> Figure {
+    let mut figure = crossing(study, Protocol::Crossing, tables);
+    figure.caption +=
+        " These are other circuits, each with a reference qubit whose state a decoder learns from shots.";
+    if is_complete {
+        figure.caption += &format!(" {}", summary(&tables.fit));
+    }
+    Figure { id: "learned".into(), title: "What a decoder learns".into(), ..figure }
 }
 
 /// The collapse that gives z.
@@ -56,7 +78,7 @@ fn late_rates(tables: &Tables) -> Option<Figure> {
 pub fn figures(study: &Critical, report: &Report) -> Result<Vec<Figure>> {
     let Some(tables) = Tables::read(report, "")? else { return Ok(Vec::new()) };
     let power = if study.protocol == Protocol::Rate { Fitted::value(tables.fit.z) } else { 0.0 };
-    let (mut crossing, mut collapse) = (crossing(study, &tables), tables.collapse(power));
+    let (mut crossing, mut collapse) = (crossing(study, study.protocol, &tables), tables.collapse(power));
     if report.complete {
         if collapse.is_none() {
             crossing.caption += &format!(" {}", summary(&tables.fit));
@@ -69,7 +91,8 @@ pub fn figures(study: &Critical, report: &Report) -> Result<Vec<Figure>> {
         }
     }
     let rates = Tables::read(report, LATE_RATES)?.and_then(|tables| late_rates(&tables));
-    Ok([Some(crossing), collapse, rates, tables.drift()]
+    let learned = Tables::read(report, LEARNED)?.map(|tables| learned(study, &tables, report.complete));
+    Ok([Some(crossing), learned, collapse, rates, tables.drift()]
         .into_iter()
         .flatten()
         .chain(maps::figures(report)?)

@@ -9,6 +9,7 @@ use crate::{
     study::{
         Cost, cost,
         decoding::{Decoding, Evaluation},
+        entanglement::job::{self, Regions},
         sweep::{self, Job},
     },
     tally,
@@ -29,6 +30,8 @@ pub enum Readings {
     LastTwo(usize),
     /// After each quarter of the steps, for z.
     Quarters,
+    /// At the last step, of the chain's own regions. A reference is followed too only for a decoder.
+    Regions,
 }
 
 tally! {
@@ -37,10 +40,22 @@ tally! {
         pub exact: Vec<u64>,
         pub learned: Vec<u64>,
         pub haar: Mean,
+        pub regions: job::Sums,
     }
 }
 
+const REGIONS: Regions = Regions { times: 1, has_profile: false };
+
+fn without_reference(circuit: &Brickwork) -> Brickwork {
+    // A seed of its own keeps the two crossings independent.
+    Brickwork { has_reference: false, seed: circuit.seed.named("regions"), ..*circuit }
+}
+
 impl LateEntropies {
+    fn follows_reference(&self) -> bool {
+        self.readings != Readings::Regions || self.decoding.is_some()
+    }
+
     /// The steps at which the entropy is needed. At step 0 it is 1.
     fn depths(&self, circuit: &Brickwork) -> Vec<usize> {
         let last = circuit.depth;
@@ -62,7 +77,9 @@ impl Job for LateEntropies {
     type Tally = Sums;
 
     fn cost(&self, template: &Brickwork) -> Cost {
-        let exact = if template.is_clifford() {
+        let exact = if self.readings == Readings::Regions {
+            REGIONS.cost(&without_reference(template))
+        } else if template.is_clifford() {
             cost::purification(template)
         } else {
             cost::sampling(template, 1.0, 1.0)
@@ -75,13 +92,19 @@ impl Job for LateEntropies {
         let size = |decoding: Decoding| decoding.size(template, self.depths(template).len(), self.shots);
         match self.decoding {
             Some(decoding) => decoding.batch(template, size(decoding), 1),
+            None if self.readings == Readings::Regions => REGIONS.batch(template),
             None => sweep::batch(template, 1.0, 0.0),
         }
     }
 
     async fn run(&self, circuits: &[Brickwork], sums: &mut Sums, pace: &Pace<'_>) -> Result<()> {
+        if self.readings == Readings::Regions {
+            REGIONS
+                .run(&Vec::from_iter(circuits.iter().map(without_reference)), &mut sums.regions, pace)
+                .await?;
+        }
         let (depths, mut purifier) = (self.depths(&circuits[0]), Purifier::default());
-        for circuit in circuits {
+        for circuit in circuits.iter().filter(|_| self.follows_reference()) {
             if circuit.is_clifford() {
                 let time = purifier.purification(circuit).map_or(usize::MAX, |found| found.time);
                 count_mixed(&mut sums.exact, &depths, |depth| depth < time);

@@ -9,11 +9,17 @@ use crate::{
     analysis::{Analysis, Ansatz, FitStatus, Point},
     circuit::{Brickwork, Start},
     report::{Estimate, Extra, Report},
-    study::collapse::tables::{self, FitRow, Fitted},
+    study::{
+        collapse::tables::{self, FitRow, Fitted},
+        entanglement::job::estimate,
+    },
 };
 
 /// The tables of the fit of z have this before their names.
 pub const LATE_RATES: &str = "rate_";
+
+/// And so have those of a decoder's crossing, where it stands beside that of I3.
+pub const LEARNED: &str = "learned_";
 
 /// From a template, its counts of mixed circuits and all its sums.
 type Quantity<'a> = dyn Fn(&Brickwork, &[u64], &Sums) -> Option<Estimate> + 'a;
@@ -41,6 +47,8 @@ struct Source<'a> {
     study: &'a Critical,
     results: &'a Results<'a>,
     is_learned: bool,
+    /// The study's own, but for a decoder's crossing beside I3.
+    protocol: Protocol,
 }
 
 impl Source<'_> {
@@ -48,7 +56,8 @@ impl Source<'_> {
         let point = |&(template, sums): &(&Brickwork, &Sums)| {
             let counts = if self.is_learned { &sums.learned } else { &sums.exact };
             let Estimate { value, error } = quantity(template, counts, sums)?;
-            let samples = Some(counts.first().copied().unwrap_or(sums.haar.count()) as f64);
+            let samples =
+                Some(counts.first().copied().unwrap_or(sums.haar.count() + sums.regions.circuits()) as f64);
             Some(Point {
                 size: template.width as f64,
                 x: template.rate,
@@ -73,11 +82,11 @@ impl Source<'_> {
 
     fn analyse(self, points: Vec<Point>, ansatz: &Ansatz, quantity: &str) -> (Analysis, FitRow) {
         let objection = match (ansatz.must_cross(), self.study.ensemble.start) {
-            (true, Start::Product) => Some((
+            (true, Start::Product) if self.protocol != Protocol::Tripartite => Some((
                 FitStatus::NotScaleFree,
                 " From a product start S_Q falls as a power of L there. Set start=scrambled.",
             )),
-            _ if self.study.protocol == Protocol::Crossing && self.is_bound() => {
+            _ if self.protocol == Protocol::Crossing && self.is_bound() => {
                 Some((FitStatus::Bounds, " The decoder missed circuits that purified."))
             }
             _ => None,
@@ -106,15 +115,22 @@ impl Source<'_> {
     }
 
     fn write(self, prefix: &str, report: &mut Report) -> (Analysis, FitRow) {
-        let Critical { protocol, job, .. } = self.study;
+        let (protocol, job) = (self.protocol, &self.study.job);
         let points = self.points(&|_, counts, sums| match (counts, protocol) {
+            (_, Protocol::Tripartite) => {
+                estimate(&sums.regions.by_time.last()?.tripartite).filter(|mean| mean.error.is_finite())
+            }
             (&[.., before, after], Protocol::Rate) => decay_rate(before, after),
             (&[circuits, .., mixed], Protocol::Crossing) => Some(Estimate::share(mixed, circuits)),
             _ => sums.haar.estimate().filter(|mean| mean.error.is_finite()),
         });
-        let quantity = if *protocol == Protocol::Rate { "λ" } else { "S_Q" };
+        let quantity = match protocol {
+            Protocol::Crossing => "S_Q",
+            Protocol::Rate => "λ",
+            Protocol::Tripartite => "I_3",
+        };
         let (analysis, mut fit) = self.analyse(points, &self.study.ansatz(), quantity);
-        if *protocol == Protocol::Crossing {
+        if protocol != Protocol::Rate {
             let fits_z = job.readings == Readings::Quarters;
             let z = if fits_z { self.write_z(prefix, report) } else { Fitted::assumed(1.0) };
             let is_result = analysis.status == FitStatus::Ok;
@@ -130,12 +146,19 @@ impl Source<'_> {
     }
 }
 
-/// The tables without a prefix are from learned data if there is a decoder. The exact ones then stand beside them.
+/// The tables without a prefix are of I3, or else from learned data if there is a decoder. The exact ones then
+/// stand beside them.
 pub fn write(study: &Critical, results: &Results, report: &mut Report) {
-    let has_decoder = study.job.decoding.is_some();
-    let (analysis, fit) = Source { study, results, is_learned: has_decoder }.write("", report);
-    if has_decoder {
-        Source { study, results, is_learned: false }.write("exact_", report);
+    let (has_decoder, protocol) = (study.job.decoding.is_some(), study.protocol);
+    let is_tripartite = protocol == Protocol::Tripartite;
+    let own = Source { study, results, is_learned: has_decoder && !is_tripartite, protocol };
+    let (analysis, fit) = own.write("", report);
+    match (has_decoder, is_tripartite) {
+        (true, true) => {
+            _ = Source { is_learned: true, protocol: Protocol::Crossing, ..own }.write(LEARNED, report)
+        }
+        (true, false) => _ = Source { is_learned: false, ..own }.write("exact_", report),
+        (false, _) => {}
     }
     if report.complete {
         report.notes.extend(fit.message);

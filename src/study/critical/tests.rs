@@ -130,3 +130,29 @@ fn settings_that_would_mislead_are_refused() {
         assert_eq!(error.setting.as_deref(), Some(name), "{error}");
     }
 }
+
+/// p_c or ν from a table of fits, with its error.
+fn fitted(report: &Report, table: &str, name: &str) -> [f64; 2] {
+    let fit = &report.table(table)[0];
+    [name, &format!("{name}_err")].map(|column| fit[column].as_f64().unwrap_or_else(|| panic!("{fit}")))
+}
+
+#[test]
+fn the_ising_chain_has_the_critical_point_of_percolation() {
+    let report = run("protocol=tripartite&gates=ising&L=8,16,32&circuits=2500");
+    for (name, exact, precision) in [("p_c", 0.5, 0.01), ("nu", 4.0 / 3.0, 0.5)] {
+        let [value, error] = fitted(&report, "fit", name);
+        assert!((value - exact).abs() < 3.0 * error && error < precision, "{name} = {value} ± {error}");
+    }
+}
+
+#[test]
+fn the_chain_and_a_decoder_see_one_transition() {
+    let report = run(
+        "protocol=tripartite&L=8,16,32&p=0.1,0.13,0.16,0.19,0.22&circuits=2000&start=scrambled&decoder=parity",
+    );
+    let ([own, own_error], [learned, error]) =
+        (fitted(&report, "fit", "p_c"), fitted(&report, "learned_fit", "p_c"));
+    assert!((own - learned).abs() < 3.0 * own_error.hypot(error) && error < 0.01, "{own}, {learned}");
+    assert!(figures(&report).unwrap().iter().any(|figure| figure.id == "learned"));
+}

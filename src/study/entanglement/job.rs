@@ -39,6 +39,12 @@ tally! {
     }
 }
 
+impl Sums {
+    pub fn circuits(&self) -> u64 {
+        self.by_time.first().map_or(0, |means| means.half.count())
+    }
+}
+
 /// A few circuits may agree by chance, so the error is never less than half a bit in one more could move the mean.
 pub fn estimate(mean: &Mean) -> Option<Estimate> {
     let (Estimate { value, error }, least) = (mean.estimate()?, 0.5 / (mean.count() + 1) as f64);

@@ -36,6 +36,7 @@ function rowsOf({ tables, settings }) {
     row(labelOf(fit), fit),
     ...(fit.p_c_drift === null ? [] : [row("The same, without the smallest size", fit, "_without_smallest")]),
     ...(tables.exact_fit ?? []).map((exact) => row(labelOf(exact), exact)),
+    ...(tables.learned_fit ?? []).map((learned) => row(labelOf(learned), learned)),
     ...PUBLISHED[settings.gates],
   ];
 }

@@ -17,7 +17,10 @@ const PARAMETERS = {
 export const isResult = (fit) => fit.status === "ok" && fit.method !== "paper";
 
 /** @param {Row} fit */
-export const sourceOf = (fit) => (fit.source === "learned" ? "Learned from shots" : "From exact entropies");
+export const sourceOf = (fit) =>
+  fit.source === "learned"
+    ? "Learned from shots"
+    : `From exact ${fit.quantity === "I_3" ? "tripartite information" : "entropies"}`;
 
 /** @param {Row} fit @param {string} name */
 export const estimateOf = (fit, name) => formatEstimate(fit[name], fit[`${name}_err`]);
