@@ -23,11 +23,13 @@ pub struct Error {
     pub message: String,
     /// The setting to correct, so that the page can point at its control.
     pub setting: Option<String>,
+    /// For a refusal of files, what was made of them so far, as JSON for the page.
+    pub preview: Option<String>,
 }
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), setting: None }
+        Self { kind, message: message.into(), setting: None, preview: None }
     }
 
     pub fn refused(message: impl Into<String>) -> Self {

@@ -2,21 +2,26 @@
 
 mod disk;
 mod help;
+mod out;
 mod shards;
 mod threads;
 
 use clap::{Args, Parser, Subcommand};
-use disk::Folder;
+use disk::Input;
 use entlab::{
     error::{Error, ErrorKind, Result},
-    formats::{File, table},
+    formats::{File, PlannedFile, layout, table},
     limits::Memory,
     plot,
     report::Report,
     study::{self, Experiment, export},
 };
+use out::Folder;
 use shards::{Part, Shard};
 use std::{io::Write, num::NonZeroUsize, path::PathBuf};
+
+/// Output past this is announced before the run.
+const LARGE_OUTPUT_BYTES: f64 = 1e9;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -43,7 +48,7 @@ enum Command {
         #[arg(long, value_name = "N")]
         threads: Option<NonZeroUsize>,
     },
-    /// Write the circuits of an entropy study to a zip, as Stim and OpenQASM 3, with a manifest for study=decode
+    /// Write the circuits of an entropy study to a zip, as Stim and OpenQASM, with a manifest for study=decode
     Export {
         /// Its settings, such as 'study=entropy&L=8&T=8&p=0.2&circuits=50', or a whole link
         settings: String,
@@ -92,12 +97,30 @@ fn read_memory(text: &str) -> std::result::Result<Memory, parse_size::Error> {
 }
 
 impl Paths {
-    fn inputs(&self) -> Result<Vec<PathBuf>> {
-        disk::expand(&self.data, entlab::formats::is_data)
+    fn inputs(&self) -> Result<Vec<Input>> {
+        disk::expand(&self.data, |path| {
+            let is_results = path.is_dir() && out::holds_only_a_run(path);
+            if is_results {
+                eprintln!(
+                    "entlab: {} holds only the results of a run, and was not read. Name it in --data to read it.",
+                    path.display()
+                );
+            }
+            !is_results
+        })
     }
 
-    fn folder(&self) -> Result<Option<Folder>> {
-        self.out.as_ref().map(|out| Folder::create(out, &self.inputs()?)).transpose()
+    /// Refuses now what would otherwise fail after the run.
+    fn folder(&self, experiment: &Experiment, inputs: &[Input]) -> Result<Option<Folder>> {
+        let Some(out) = &self.out else { return Ok(None) };
+        experiment.files().try_for_each(|file| experiment.require_room_for(&file))?;
+        let folder = Folder::create(out, inputs)?;
+        folder.require_room(experiment.files().map(|file| file.name).chain([out::REPORT.into()]))?;
+        let bytes: f64 = experiment.files().map(|file| file.bytes).sum();
+        if bytes > LARGE_OUTPUT_BYTES {
+            eprintln!("entlab: this run will write about {:.1} GB to {}.", bytes / 1e9, out.display());
+        }
+        Ok(Some(folder))
     }
 }
 
@@ -111,19 +134,22 @@ pub fn main() {
 fn execute(command: Command) -> Result<()> {
     match command {
         Command::Run { settings, paths, limits, shard, threads } => {
-            let data = disk::read_all(&paths.inputs()?)?;
+            let inputs = paths.inputs()?;
+            let data = disk::read_all(&inputs)?;
             let experiment = Experiment::new(&settings, &data, limits.memory())?;
-            if paths.out.is_some() && shard.is_none() {
-                experiment.files().try_for_each(|file| experiment.require_room_for(&file))?;
-            }
-            let folder = paths.folder()?;
-            let units = shard.unwrap_or(Part::WHOLE).units(experiment.units());
-            let tally = threads::run_units(&experiment, units, threads)?;
+            let run = |part: Part| threads::run_units(&experiment, part.units(experiment.units()), threads);
             let Some(part) = shard else {
-                return finish(&experiment, experiment.report(&*tally, true)?, folder);
+                let folder = paths.folder(&experiment, &inputs)?;
+                return finish(&experiment, experiment.report(&*run(Part::WHOLE)?, true)?, folder);
             };
-            let file = json_file(part.file_name(), &Shard::new(&experiment, &data, part, &*tally));
-            let saved = folder.map_or(Ok(()), |folder| folder.write(&file));
+            let folder = paths.out.map(|out| Folder::create(&out, &inputs)).transpose()?;
+            let planned = Shard::new(&experiment, &data, part, &*experiment.tally());
+            let require_free =
+                |folder: &Folder| folder.require_replaceable(&part.file_name(), |old| planned.objection(old));
+            folder.iter().try_for_each(require_free)?;
+            let file = json_file(part.file_name(), &Shard::new(&experiment, &data, part, &*run(part)?));
+            let saved =
+                folder.map_or(Ok(()), |folder| require_free(&folder).and_then(|()| folder.write(&file)));
             print(&file).and(saved)
         }
         Command::Export { settings, out } => {
@@ -133,34 +159,41 @@ fn execute(command: Command) -> Result<()> {
             {
                 (archive.name, folder) = (disk::name_of(&out), parent);
             }
-            Folder::create(folder, &[])?.write(&archive)
+            let folder = Folder::create(folder, &[])?;
+            let objection = |old: &File| {
+                (!layout::is_export(old)).then(|| "is not an ensemble as entlab exports it".into())
+            };
+            folder.require_replaceable(&archive.name, objection)?;
+            folder.write(&archive)
         }
         Command::Merge { shards, paths, limits } => {
-            let data = disk::read_all(&paths.inputs()?)?;
-            let files = disk::expand(&shards, shards::is_file_name)?;
-            let (experiment, report) =
-                shards::merge(files.iter().map(|path| disk::read(path)), &data, limits.memory())?;
-            finish(&experiment, report, paths.folder()?)
+            let inputs = paths.inputs()?;
+            let data = disk::read_all(&inputs)?;
+            let files = disk::expand(&shards, |path| shards::is_file_name(&disk::name_of(path)))?;
+            let (experiment, report) = shards::merge(files.iter().map(disk::read), &data, limits.memory())?;
+            finish(&experiment, report, paths.folder(&experiment, &inputs)?)
         }
     }
 }
 
 /// Neither a full disk nor a closed pipe keeps the report from its other destination.
 fn finish(experiment: &Experiment, report: Report, folder: Option<Folder>) -> Result<()> {
-    let json = json_file("report.json".into(), &report);
+    let json = json_file(out::REPORT.into(), &report);
     let saved = folder.map_or(Ok(()), |folder| {
-        for (name, rows) in &report.tables {
-            folder.write(&File::new(format!("{name}.csv"), table::to_csv(rows)))?;
-        }
-        for figure in study::figures(&report)? {
-            folder.write(&File::new(format!("{}.svg", figure.id), plot::standalone_svg(&figure)))?;
-        }
-        drop(report);
-        for file in experiment.files() {
-            folder.write(&file.make())?;
-        }
-        // Last, so that its presence says that the rest is there.
-        folder.write(&json)
+        let figures = study::figures(&report)?
+            .into_iter()
+            .map(|figure| File::new(format!("{}.svg", figure.id), plot::standalone_svg(&figure)));
+        let tables = report
+            .tables
+            .into_iter()
+            .map(|(name, rows)| File::new(format!("{name}.csv"), table::to_csv(&rows)));
+        folder.write_run(
+            [json.clone()]
+                .into_iter()
+                .chain(figures)
+                .chain(tables)
+                .chain(experiment.files().map(PlannedFile::make)),
+        )
     });
     print(&json).and(saved)
 }

@@ -80,6 +80,16 @@ impl Shard {
         Self { format: FORMAT, build, link, shard, data: fingerprint(data), tally: tally.to_json() }
     }
 
+    /// Why this shard must not replace a file.
+    pub fn objection(&self, old: &File) -> Option<String> {
+        match saved::open::<Self>(old, "a shard", FORMAT) {
+            Ok(old) => {
+                old.difference(self).map(|difference| format!("is a shard of another run ({difference})"))
+            }
+            Err(_) => Some("is not a shard as this entlab writes it".into()),
+        }
+    }
+
     /// What sets it apart from a shard of the same run.
     fn difference(&self, other: &Self) -> Option<String> {
         let pairs = |shard: &Self| link::read(&shard.link).unwrap_or_default();

@@ -1,12 +1,15 @@
-//! Zip archives, which NumPy's `.npz` files are too.
+//! Zip archives, which NumPy's `.npz` files and Excel's `.xlsx` are too.
 
-use super::{File, is_data, require_size};
+use super::{File, intake::workbook, is_hidden, require_size};
 use crate::error::{Error, Result};
 use std::{
     borrow::Cow,
     io::{Cursor, Read, Write},
 };
-use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
+
+/// A zip of zips of `.npz` files is three deep.
+const MOST_DEPTH: usize = 4;
 
 /// Uncompressed, since a compressor would add to the page's download.
 pub fn pack(files: &mut dyn Iterator<Item = File>) -> Result<Vec<u8>> {
@@ -21,59 +24,74 @@ pub fn pack(files: &mut dyn Iterator<Item = File>) -> Result<Vec<u8>> {
     write().map_err(|error| Error::failed(format!("Cannot make the archive: {error}.")))
 }
 
-/// The files, with each archive replaced by what it holds.
+/// The files, with each archive replaced by what it holds, and each workbook by its sheets as text. NumPy's arrays are
+/// named for their role and the archive for its circuit, so they keep both, as `run_Z.npz/labels.npy`.
 pub fn unpack(files: &[File]) -> Result<Vec<Cow<'_, File>>> {
     let mut total = files.iter().map(|file| file.bytes.len() as f64).sum();
     require_size(total)?;
-    let mut unpacked = Vec::new();
+    let (mut unpacked, is_alone) = (Vec::new(), files.iter().filter(|file| is_archive(file)).count() == 1);
     for file in files {
-        if file.has_extension("zip") || file.bytes.starts_with(b"PK\x03\x04") && !file.has_extension("b8") {
-            total -= file.bytes.len() as f64;
-            unpacked.extend(members(file, &mut total)?.into_iter().map(Cow::Owned));
-        } else {
-            unpacked.push(Cow::Borrowed(file));
-        }
+        open(Cow::Borrowed(file), is_alone, 0, &mut total, &mut unpacked)?;
     }
     Ok(unpacked)
 }
 
-fn members(file: &File, total: &mut f64) -> Result<Vec<File>> {
+fn is_archive(file: &File) -> bool {
+    let is_named_so = ["zip", "npz", "xlsx"].iter().any(|extension| file.has_extension(extension));
+    let is_other = ["b8", "docx", "pptx"].iter().any(|extension| file.has_extension(extension));
+    is_named_so || file.bytes.starts_with(b"PK\x03\x04") && !is_other
+}
+
+fn open<'a>(
+    file: Cow<'a, File>,
+    is_alone: bool,
+    depth: usize,
+    total: &mut f64,
+    unpacked: &mut Vec<Cow<'a, File>>,
+) -> Result<()> {
+    if !is_archive(&file) {
+        unpacked.push(file);
+        return Ok(());
+    }
+    if depth == MOST_DEPTH {
+        return Err(file.refuse(format!("it lies within {MOST_DEPTH} other archives. Unzip them.")));
+    }
+    // An archive within another is held beside its contents, so it still counts.
+    *total -= if depth == 0 { file.bytes.len() as f64 } else { 0.0 };
+    let members = members(&file, total)?;
+    if members.iter().any(|member| ["[Content_Types].xml", "mimetype"].contains(&member.name.as_str())) {
+        unpacked.extend(workbook::sheets(&file, total)?.into_iter().map(Cow::Owned));
+        return Ok(());
+    }
+    for mut member in members {
+        if !is_alone || file.has_extension("npz") {
+            member.name = format!("{}/{}", file.name, member.name);
+        }
+        open(Cow::Owned(member), false, depth + 1, total, unpacked)?;
+    }
+    Ok(())
+}
+
+/// What an archive holds, as it stands. `total` counts the bytes unpacked so far.
+pub fn members(file: &File, total: &mut f64) -> Result<Vec<File>> {
     let damaged =
         || file.refuse("this archive is cut short, damaged or locked. Unzip it, and give the files.");
     let mut archive = ZipArchive::new(Cursor::new(&file.bytes[..])).map_err(|_| damaged())?;
     let mut members = Vec::new();
     for index in 0..archive.len() {
-        let mut entry = archive.by_index_raw(index).map_err(|_| damaged())?;
-        let path = String::from_utf8_lossy(entry.name_raw()).into_owned();
-        if path == "[Content_Types].xml" || path == "mimetype" {
-            return Err(file.refuse("this is a workbook. Save the sheet as “CSV UTF-8”."));
-        }
-        let name = path.rsplit(['/', '\\']).next().unwrap_or("");
-        if !is_data(name) {
+        let entry = archive.by_index(index).map_err(|_| damaged())?;
+        let path = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+        if path.ends_with('/') || is_hidden(&path) {
             continue;
         }
         *total += entry.size() as f64;
         require_size(*total)?;
-        let mut bytes = Vec::new();
-        entry.read_to_end(&mut bytes).map_err(|_| damaged())?;
-        if entry.compression() != CompressionMethod::STORE {
-            let deflated = std::mem::replace(&mut bytes, vec![0; entry.size() as usize]);
-            miniz_oxide::inflate::decompress_slice_iter_to_slice(
-                &mut bytes,
-                [&deflated[..]].into_iter(),
-                false,
-                true,
-            )
-            .map_err(|_| damaged())?;
-        }
-        if crc32fast::hash(&bytes) != entry.crc32() {
+        // One byte more than is promised makes the reader check the sum, and shows a size that lies.
+        let (size, mut bytes) = (entry.size(), Vec::with_capacity(entry.size() as usize));
+        if entry.take(size + 1).read_to_end(&mut bytes).ok() != Some(size as usize) {
             return Err(damaged());
         }
-        // NumPy's members are named for their role, and the archive for its circuit.
-        members.push(File::new(
-            if file.has_extension("npz") { format!("{}.{name}", file.name) } else { name.into() },
-            bytes,
-        ));
+        members.push(File::new(path, bytes));
     }
     Ok(members)
 }

@@ -3,13 +3,14 @@
 
 use super::{File, saved, text};
 use crate::{
-    circuit::{self, Brickwork, Place, Source},
+    circuit::{Brickwork, Layout, Place, Source},
     error::Result,
     report::{ENGINE, Row},
     row,
     shots::Axis,
 };
 use serde_json::Value;
+use std::sync::Arc;
 
 const FORMAT: u32 = 1;
 const MANIFEST_KIND: &str = "entlab ensemble";
@@ -18,22 +19,41 @@ const COMMENT_MARK: &str = "entlab format=";
 /// Steps and sites beyond any circuit's, so that a stray number cannot ask for a vast table.
 pub const MOST_STEPS_OR_SITES: usize = 100_000;
 
-/// A measurement's step and site.
-pub type Spot = [usize; 2];
-
-pub fn spot_name([step, site]: Spot) -> String {
-    format!("t{step}_q{site}")
+/// Where a measurement was made, as files name it: `t1_q3`, or `t1_b3` for the bond from site 3 to the next.
+/// Spots sort in the order of a record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spot {
+    pub step: usize,
+    pub is_site: bool,
+    pub site: usize,
 }
 
-/// Reads `t1_q3`, in lower case.
-pub fn read_spot(name: &str) -> Option<Spot> {
-    let (step, site) = name.strip_prefix('t')?.split_once('q')?;
-    Some([step.trim_end_matches(['_', ' ', '-']).parse().ok()?, site.parse().ok()?])
+impl Spot {
+    pub fn at(step: usize, site: usize) -> Self {
+        Self { step, site, is_site: true }
+    }
+
+    /// `origin` is the Bell-paired site, from which places count their offsets.
+    pub fn of(place: Place, origin: usize) -> Self {
+        Self { step: place.step, is_site: place.is_site, site: origin.wrapping_add_signed(place.offset) }
+    }
+
+    /// From its name, in lower case.
+    pub fn read(name: &str) -> Option<Self> {
+        let (step, site) = name.strip_prefix('t')?.split_once(['q', 'b'])?;
+        let step = step.trim_end_matches(['_', ' ', '-']).parse().ok()?;
+        Some(Self { step, site: site.parse().ok()?, is_site: name.contains('q') })
+    }
 }
 
-/// `site` is the Bell-paired one, from which places count their offsets.
-pub fn place_name(place: Place, site: usize) -> String {
-    spot_name([place.step, site.wrapping_add_signed(place.offset)])
+impl std::fmt::Display for Spot {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "t{}_{}{}", self.step, if self.is_site { 'q' } else { 'b' }, self.site)
+    }
+}
+
+pub fn place_name(place: Place, origin: usize) -> String {
+    Spot::of(place, origin).to_string()
 }
 
 pub fn read_axis(text: &str) -> Option<Axis> {
@@ -42,13 +62,15 @@ pub fn read_axis(text: &str) -> Option<Axis> {
 
 /// The label is the last bit of a shot, after these.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layout {
-    pub layout: circuit::Layout,
+pub struct Description {
+    pub layout: Layout,
     pub width: usize,
     pub depth: usize,
     pub rate: f64,
     pub site: usize,
     pub spots: Vec<Spot>,
+    /// The settings that make the circuit again. Only a manifest has them.
+    pub link: Option<Arc<str>>,
 }
 
 fn describe(circuit: &Brickwork) -> Row {
@@ -61,7 +83,7 @@ fn describe(circuit: &Brickwork) -> Row {
     }
 }
 
-impl Layout {
+impl Description {
     fn read(entry: &Row) -> Option<Self> {
         let whole = |name: &str| {
             entry[name]
@@ -71,18 +93,18 @@ impl Layout {
         };
         let (width, depth, site) = (whole("L")?, whole("T")?, whole("site")?);
         let spots =
-            entry["places"].as_str()?.split_terminator(',').map(read_spot).collect::<Option<Vec<_>>>()?;
+            entry["places"].as_str()?.split_terminator(',').map(Spot::read).collect::<Option<Vec<_>>>()?;
         let is_sound = entry["bits"] == spots.len()
             && entry["label"] == "last"
             && depth > 0
             && site < width
-            && spots.iter().all(|&[step, site]| step <= depth && site < width);
+            && spots.iter().all(|spot| spot.step <= depth && spot.site < width);
         // The first release had only rings, and did not say so.
-        let layouts = [circuit::Layout::Ring, circuit::Layout::Line];
+        let layouts = [Layout::Ring, Layout::Line];
         let layout = layouts
             .into_iter()
             .find(|layout| entry["layout"].is_null() || entry["layout"] == layout.name())?;
-        is_sound.then_some(Self { layout, width, depth, rate: entry["p"].as_f64()?, site, spots })
+        is_sound.then_some(Self { layout, width, depth, rate: entry["p"].as_f64()?, site, spots, link: None })
     }
 }
 
@@ -96,12 +118,17 @@ pub fn comment(circuit: &Brickwork, axis: Axis) -> String {
 }
 
 pub fn is_circuit(file: &File) -> bool {
-    file.has_extension("stim") || file.has_extension("qasm")
+    ["stim", "qasm", "qasm2"].iter().any(|extension| file.has_extension(extension))
+}
+
+/// Whether a circuit is one that the lab exported.
+pub fn is_described(file: &File) -> bool {
+    saved::text(file).contains(COMMENT_MARK)
 }
 
 /// From the comment of an exported circuit.
-pub fn read_circuit(file: &File) -> Result<(Layout, Axis)> {
-    let text = file.text()?;
+pub fn read_circuit(file: &File) -> Result<(Description, Axis)> {
+    let text = saved::text(file);
     let found =
         text::lines(&text).find_map(|line| Some((line.number, line.comment()?.strip_prefix(COMMENT_MARK)?)));
     let Some((line, pairs)) = found else {
@@ -115,7 +142,7 @@ pub fn read_circuit(file: &File) -> Result<(Layout, Axis)> {
     for (name, value) in words.filter_map(|word| word.split_once('=')) {
         entry[name] = serde_json::from_str(value).unwrap_or_else(|_| value.into());
     }
-    let read = Layout::read(&entry).zip(entry["axis"].as_str().and_then(read_axis));
+    let read = Description::read(&entry).zip(entry["axis"].as_str().and_then(read_axis));
     read.ok_or_else(|| file.refuse_line(line, "this comment is cut short or was edited."))
 }
 
@@ -136,19 +163,32 @@ pub fn manifest(link: &str, circuits: &[(String, Brickwork)]) -> File {
 
 pub fn is_manifest(file: &File) -> bool {
     let head = String::from_utf8_lossy(&file.bytes[..file.bytes.len().min(200)]);
-    head.contains(MANIFEST_KIND) || file.name.eq_ignore_ascii_case("manifest.json")
+    // A tool may have sorted its keys. A manifest of anything else is a stray file.
+    head.contains(MANIFEST_KIND)
+        || file.base_name() == "manifest.json" && saved::text(file).contains(MANIFEST_KIND)
 }
 
-/// Each circuit's name and layout.
-pub fn read_manifest(file: &File) -> Result<Vec<(String, Layout)>> {
+/// Each circuit's name and description.
+pub fn read_manifest(file: &File) -> Result<Vec<(String, Description)>> {
     let manifest: Value = saved::open(file, "an ensemble's manifest", FORMAT)?;
     let entries =
         manifest["circuits"].as_array().ok_or_else(|| file.refuse("this manifest lists no circuits."))?;
+    let link = manifest["link"].as_str().map(Arc::from);
     let read = |(index, entry): (usize, &Row)| {
-        let circuit = entry["name"].as_str().map(str::to_owned).zip(Layout::read(entry));
+        let circuit = entry["name"]
+            .as_str()
+            .map(str::to_owned)
+            .zip(Description::read(entry).map(|own| Description { link: link.clone(), ..own }));
         circuit.ok_or_else(|| {
             file.refuse(format!("entry {} of its circuits is incomplete or was edited.", index + 1))
         })
     };
     entries.iter().enumerate().map(read).collect()
+}
+
+/// Whether an archive is an exported ensemble, with nothing added to it.
+pub fn is_export(archive: &File) -> bool {
+    let is_ours = |file: &File| is_manifest(file) || is_circuit(file) && is_described(file);
+    super::archive::members(archive, &mut 0.0)
+        .is_ok_and(|files| files.iter().any(is_manifest) && files.iter().all(is_ours))
 }

@@ -2,19 +2,19 @@
 
 pub mod archive;
 pub mod circuits;
+mod intake;
 pub mod layout;
-mod npy;
 pub mod saved;
 pub mod scaling;
-mod sheet;
 pub mod shots;
 pub mod state;
 pub mod table;
-mod text;
 
 pub use circuits::circuit_files;
+pub use intake::{Choices, Intake, Preview, PreviewColumn};
 
 use crate::error::{Error, Result};
+use intake::{Unread, text};
 use std::fmt::Display;
 
 /// All the files of one study together, unpacked. Each worker of a browser holds a copy.
@@ -32,16 +32,20 @@ pub fn require_size(bytes: f64) -> Result<()> {
     )))
 }
 
-/// Whether a file found in a folder or an archive is data, and not hidden or a note that travels with it.
-pub fn is_data(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let stem = name.split('.').next().unwrap_or_default();
-    !["", "readme", "license", "licence"].contains(&stem) && !name.ends_with(".md")
+/// Whether a path within a folder or an archive is one that the system or a tool keeps out of the user's sight.
+pub fn is_hidden(path: &str) -> bool {
+    let is_hidden = |part: &str| {
+        part.starts_with('.') && part != "." && part != ".."
+            || part.starts_with("~$")
+            || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&part)
+    };
+    path.split('/').any(is_hidden)
 }
 
 /// A file that the user gave, or that the lab writes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {
+    /// With the folders below the one given, set off by `/`.
     pub name: String,
     pub bytes: Vec<u8>,
 }
@@ -67,6 +71,10 @@ impl File {
         Self { name: name.into(), bytes: bytes.into() }
     }
 
+    fn base_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
     fn has_extension(&self, extension: &str) -> bool {
         self.name.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
     }
@@ -78,6 +86,10 @@ impl File {
 
     fn refuse_line(&self, line: usize, cause: impl Display) -> Error {
         Error::refused(format!("{}, line {line}: {cause}", self.name))
+    }
+
+    fn stray(&self, cause: impl Display) -> Unread {
+        Unread::Stray(self.refuse(cause))
     }
 
     /// Asks for a setting to say what the file does not.

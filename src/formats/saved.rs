@@ -4,9 +4,15 @@ use super::File;
 use crate::error::Result;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use std::borrow::Cow;
 
 pub fn json(file: &File) -> Result<Value> {
-    parse(file, &file.text()?, "JSON")
+    parse(file, &text(file), "JSON")
+}
+
+/// The lab writes UTF-8, and the page's first bundle has no room for other encodings.
+pub(super) fn text(file: &File) -> Cow<'_, str> {
+    String::from_utf8_lossy(file.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&file.bytes))
 }
 
 pub(super) fn parse<T: DeserializeOwned>(file: &File, text: &str, what: &str) -> Result<T> {
@@ -19,7 +25,7 @@ pub(super) fn parse<T: DeserializeOwned>(file: &File, text: &str, what: &str) ->
 /// `what` names the kind of file, with its article. The version is checked first, since a newer layout may
 /// differ in any other way.
 pub fn open<T: DeserializeOwned>(file: &File, what: &str, format: u32) -> Result<T> {
-    let text = file.text()?;
+    let text = text(file);
     let found = parse::<Value>(file, &text, what)?["format"].as_u64();
     require_format(
         file,

@@ -1,154 +1,403 @@
-//! Scaling tables: one file with the columns `L,p,y,error`, or a file of `p y error` for each size.
+//! Scaling tables: y against p for several sizes, which a column, the columns' names, comments or the files' names give.
 
 use super::{
-    File, archive,
-    sheet::Sheet,
-    text::{self, quoted},
+    File, Intake, archive,
+    intake::{
+        self, Attempt, Kind, Role, Source, UNUSED, Unread,
+        json::{self, Document},
+        names::{self, is_among},
+        npy::{self, Array},
+    },
+    text::{self, is_number, joined},
 };
 use crate::{
     analysis::Point,
     error::{Error, Result},
 };
+use std::collections::BTreeMap;
 
 /// A fit's bootstrap takes seconds at this size, and published collapses have a few hundred points.
 const MOST_POINTS: usize = 20_000;
 
-const ROLES: [&str; 4] = ["L", "p", "y", "error"];
+const SIZE: Role = Role {
+    name: "L",
+    meaning: "the size L",
+    names: "l system_size lattice_size",
+    hints: "n size sizes length qubits n_qubits num_qubits sites",
+    fits: |cell| text::number(cell).is_some_and(|size| size >= 1.0 && size.fract() == 0.0),
+};
+const RATE: Role = Role {
+    name: "p",
+    meaning: "the tuning parameter p",
+    names: "p measurement_rate p_meas",
+    hints: "x rate prob probability",
+    fits: is_number,
+};
+const VALUE: Role = Role {
+    name: "y",
+    meaning: "the quantity y",
+    names: "y",
+    hints: "value s_q entropy mean",
+    fits: is_number,
+};
+const ERROR: Role = Role {
+    name: "error",
+    meaning: "the standard error of y",
+    names: "error errors err stderr std_err std_error standard_error sem se sigma",
+    hints: "",
+    fits: |cell| text::number(cell).is_some_and(|error| error >= 0.0),
+};
+const SAMPLES: Role = Role {
+    name: "samples",
+    meaning: "the number of samples behind y",
+    names: "samples n_samples num_samples nsamples sample_size circuits realizations realisations trials runs",
+    hints: "",
+    fits: SIZE.fits,
+};
+const SAMPLE: Role = Role {
+    name: "sample",
+    meaning: "which sample a row is",
+    names: "sample seed circuit realization realisation trial trajectory rep repetition",
+    ..UNUSED
+};
+const QUANTITY: Role =
+    Role { name: "quantity", meaning: "what y is, such as a bound", names: "quantity", ..UNUSED };
 
-/// The names that each role goes by.
-const NAMES: [&[&str]; 4] = [
-    &["l", "size", "system size", "system_size"],
-    &["p", "x", "rate"],
-    &["y", "value", "s_q", "entropy"],
-    &["error", "y_err", "err", "yerr", "dy", "y_error", "errors", "sigma", "stderr", "std_err", "sem", "se"],
-];
+static KIND: Kind = Kind {
+    roles: &[SIZE, RATE, VALUE, ERROR, SAMPLES, SAMPLE, QUANTITY],
+    by_pattern: |_| None,
+    is_name: |name| {
+        !name.contains(' ') && names::sizes(name).len() == 1 || names::has_error_word(&names::plain(name))
+    },
+    is_value: is_number,
+};
 
+#[derive(Default)]
 pub struct Table {
+    /// In the order of the files.
     pub points: Vec<Point>,
+    /// Whether y is an upper bound, which no fit can turn into a critical point.
     pub is_bound: bool,
-    pub notes: Vec<String>,
 }
 
-pub fn read(files: &[File]) -> Result<Table> {
-    let mut table = Table { points: Vec::new(), is_bound: false, notes: Vec::new() };
-    // The bits of L and p, then the file and line.
-    let mut origins: Vec<[u64; 4]> = Vec::new();
-    let files = archive::unpack(files)?;
-    for (index, file) in (0..).zip(&files) {
-        let text = file.text()?;
-        let sheet = Sheet::new(file, &text, &is_header, &|cell| text::number(cell).is_some())?;
-        let size = size_in(&file.name)
-            .or_else(|| text::lines(&text).take(20).find_map(|line| size_in(line.comment()?)));
-        let columns = columns(&sheet, size.is_some(), &mut table.notes)?;
-        let needed = 1 + columns.iter().flatten().max().unwrap_or(&0);
-        let most = if sheet.header.is_empty() { sheet.width } else { sheet.header.len() };
-        let quantity = sheet.column(&["quantity"]);
-        for line in sheet.lines() {
-            let cells = sheet.row(line, needed, most)?;
-            let value = |role: usize| {
-                columns[role].map(|column| sheet.number(line, cells[column], ROLES[role])).transpose()
-            };
-            let (size, x, y, error) = (value(0)?.or(size), value(1)?, value(2)?, value(3)?);
-            let [size, x, y, error] = [size, x, y, error].map(|value| value.unwrap_or(0.0) + 0.0);
-            if size <= 0.0 || error < 0.0 {
-                let cause = if size <= 0.0 {
-                    format!("L is {size}, and must be positive.")
-                } else {
-                    format!("error is {error}, and cannot be negative.")
-                };
-                return Err(file.refuse_line(line.number, cause));
-            }
-            if table.points.len() == MOST_POINTS {
-                return Err(
-                    file.refuse_line(line.number, format!("this is past the limit of {MOST_POINTS} points."))
-                );
-            }
-            table.is_bound |= quantity.and_then(|column| cells.get(column)) == Some(&"bound");
-            table.points.push(Point { size, x, y, error: columns[3].map(|_| error), samples: None });
-            origins.push([size.to_bits(), x.to_bits(), index, line.number as u64]);
-        }
-        table.notes.extend(sheet.title_note());
-    }
-    origins.sort_unstable();
-    if let Some(&[[size, x, first_file, first_line], [_, _, file, line]]) =
-        origins.windows(2).find(|pair| pair[0][..2] == pair[1][..2])
-    {
-        let (size, x, first) = (f64::from_bits(size), f64::from_bits(x), &files[first_file as usize].name);
-        let cause =
-            format!("L = {size}, p = {x} is also on line {first_line} of {first}. Give one row for each.");
-        return Err(files[file as usize].refuse_line(line as usize, cause));
-    }
-    if table.points.is_empty() {
-        return Err(Error::refused(
-            "There is no table to fit. Give a file with the columns L, p, y and error.",
-        ));
-    }
-    Ok(table)
+/// The rows of one L and p. Several are samples, whose mean and spread are kept as Welford does.
+struct Rows<'a> {
+    point: Point,
+    count: f64,
+    squares: f64,
+    origin: (&'a File, usize),
+    /// Of its second row.
+    repeat: Option<(&'a File, usize)>,
 }
 
-fn is_header(names: &[String]) -> bool {
-    let roles =
-        NAMES.iter().filter(|aliases| names.iter().any(|name| aliases.contains(&name.as_str()))).count();
-    // `L = 16, p from 0 to 1` is a title.
-    roles >= 2 && names.iter().all(|name| text::number(name).is_none() && !name.contains('='))
+#[derive(Default)]
+struct Reader<'a> {
+    rows: Vec<Rows<'a>>,
+    index_of: BTreeMap<[u64; 2], usize>,
+    is_bound: bool,
 }
 
-/// The size in `L128`, `L=128`, `L_128` or `size 128`.
-fn size_in(text: &str) -> Option<f64> {
-    let tagged = |start: usize| {
-        let (before, rest) = text.split_at_checked(start)?;
-        let rest = rest.strip_prefix("size").or_else(|| rest.strip_prefix('L'));
-        let rest = rest
-            .or_else(|| text[start..].strip_prefix('l').filter(|_| !before.ends_with(char::is_alphabetic)))?;
-        let digits = rest
-            .trim_start_matches(['=', '_', ' ', '-'])
-            .split(|letter: char| !letter.is_ascii_digit())
-            .next()?;
-        digits.parse().ok().filter(|_| !before.ends_with(char::is_uppercase))
-    };
-    (0..text.len().min(200)).find_map(tagged)
-}
-
-/// The column of each role. Those that no name settles take the spare columns in order.
-fn columns(sheet: &Sheet, has_size: bool, notes: &mut Vec<String>) -> Result<[Option<usize>; 4]> {
-    let file = sheet.file;
-    let mut columns = NAMES.map(|names| sheet.column(names));
-    let is_named = !sheet.header.is_empty();
-    let has_index = sheet.has_index();
-    let width = if is_named { sheet.header.len() } else { sheet.width };
-    let is_index = |column: usize| sheet.is_index(column) || column == 0 && has_index && width > 3;
-    let is_spare = |&column: &usize| !columns.contains(&Some(column)) && !is_index(column);
-    let spare: Vec<usize> = (0..width).filter(is_spare).collect();
-    let mut open: Vec<usize> = (usize::from(has_size)..3).filter(|&role| columns[role].is_none()).collect();
-    if open.is_empty() {
-        return Ok(columns);
+pub fn read(files: &[File], intake: &mut Intake) -> Result<Table> {
+    let (files, mut reader) = (archive::unpack(files)?, Reader::default());
+    for file in &files {
+        intake.attempt(file, |intake| {
+            let text = cells(file)?;
+            intake.table(file, &text, &KIND, |table| reader.add_table(file, table))
+        })?;
     }
-    let line = sheet.header_line.or_else(|| sheet.lines().next()).map_or(1, |line| line.number);
-    // Without a size in the name, three bare columns could be `L p y` or `p y error`.
-    if open[0] == 0 && (spare.len() < open.len() || !is_named && spare.len() < 4) {
-        let cause = "nothing gives the size. Name the columns L, p, y and error, or put it in the file's name, as in data_L16.dat.";
-        return Err(file.refuse_line(line, cause));
-    }
-    if !is_named && spare.len() > open.len() {
-        open.push(3);
-    }
-    if spare.len() != open.len() {
-        let cause = format!(
-            "it is not clear which column is {}. Name the columns L, p, y and error.",
-            ROLES[open[0]]
+    if reader.rows.is_empty() {
+        return Err(
+            intake.nothing_read("There is no table to fit. Give a file with the columns L, p, y and error.")
         );
-        return Err(file.refuse_line(line, cause));
     }
-    for (&role, &column) in open.iter().zip(&spare) {
-        columns[role] = Some(column);
-        if is_named {
-            notes.push(format!(
-                "{}: column {} was taken as {}.",
-                file.name,
-                quoted(&sheet.header[column]),
-                ROLES[role]
-            ));
+    let repeated: Vec<&Rows> = reader.rows.iter().filter(|rows| rows.repeat.is_some()).collect();
+    if let Some(rows) = repeated.first() {
+        // A few repeats among single rows are a slip, and no samples.
+        if 2 * repeated.len() < reader.rows.len() || repeated.iter().all(|rows| rows.squares == 0.0) {
+            return Err(rows.refuse_repeat());
+        }
+        intake.notes.push(
+            "Rows with the same L and p were taken as samples: y is their mean, with its standard error."
+                .into(),
+        );
+    }
+    intake.finish()?;
+    let point = |Rows { point, count, squares, .. }: &Rows| match count {
+        1.0 => *point,
+        _ => Point { error: Some((squares / (count - 1.0) / count).sqrt()), samples: Some(*count), ..*point },
+    };
+    Ok(Table { points: reader.rows.iter().map(point).collect(), is_bound: reader.is_bound })
+}
+
+/// The text of a table, whether it was saved as text, as JSON or by NumPy.
+fn cells(file: &File) -> Attempt<std::borrow::Cow<'_, str>> {
+    if npy::is_npy(file) {
+        let array = Array::read(file)?;
+        let &[rows @ ..=MOST_POINTS, columns @ 2..=5] = &array.shape[..] else {
+            return Err(file.stray(format!(
+                "its shape is {:?}, and not a row of p, y and error for each point.",
+                array.shape
+            )));
+        };
+        let cell = |row: usize, column: usize| {
+            array.real(row * array.strides[0] + column * array.strides[1]).to_string()
+        };
+        return Ok((0..rows).map(|row| joined((0..columns).map(|column| cell(row, column)))).collect());
+    }
+    let text = file.text()?;
+    if json::start(&text).is_none() {
+        return Ok(text);
+    }
+    let table = Document::parse(file, &text)?.root().to_table();
+    Ok(table
+        .ok_or_else(|| {
+            file.stray("this JSON is neither a list of rows with names nor a list for each column.")
+        })?
+        .into())
+}
+
+impl Rows<'_> {
+    fn refuse_repeat(&self) -> Error {
+        let ((first, first_line), (file, line)) = (self.origin, self.repeat.unwrap_or(self.origin));
+        let Point { size, x, .. } = self.point;
+        file.refuse_line(
+            line,
+            format!(
+                "L = {size}, p = {x} is also on line {first_line} of {}. Give one row for each.",
+                first.name
+            ),
+        )
+    }
+}
+
+/// Where a curve is in a table: its size, unless each row has its own, and the columns of y and its error.
+type Curve = (Option<f64>, usize, Option<usize>);
+
+impl<'a> Reader<'a> {
+    fn add_table(&mut self, file: &'a File, table: &mut intake::Table) -> Attempt<()> {
+        let stated = stated_sizes(table)?;
+        if !stated.is_empty() && table.source(&SIZE) == Some(Source::Hint) {
+            // N is as often the number of samples.
+            let hinted = table.all(&SIZE)[0];
+            if !table.columns[hinted].varies() {
+                table.give(hinted, &UNUSED, Source::Content);
+            } else {
+                return Err(table.ask_which(&SIZE, &[hinted]).into());
+            }
+        }
+        let is_known = table.columns.iter().any(|column| column.role.is_some() && !column.has(&UNUSED));
+        let curves = curves(table, !stated.is_empty()).map_err(|error| {
+            match table.sheet.is_named() && !is_known && stated.is_empty() {
+                true => Unread::Stray(error),
+                false => error.into(),
+            }
+        })?;
+        let (size, x) = (table.one(&SIZE)?, table.require(&RATE)?);
+        let (samples, quantity, has_samples) =
+            (table.one(&SAMPLES)?, table.one(&QUANTITY)?, table.has(&SAMPLE));
+        // Blocks of rows for several sizes share their values of p, and may differ in anything else.
+        if stated.len() <= 1 {
+            table.require_one_group(&Vec::from_iter(size.into_iter().chain([x])), "the same L and p")?;
+        }
+        for role in [&SIZE, &RATE, &VALUE].into_iter().filter(|role| table.has(role)).collect::<Vec<_>>() {
+            table.require_no_rival(role, |column| column.varies())?;
+        }
+        if !has_samples {
+            table.require_no_rival(&ERROR, |_| true)?;
+        }
+        self.is_bound |= curves.iter().any(|&(_, y, _)| table.columns[y].plain == "bound");
+        for row in table.rows() {
+            let (line, cells) = row?;
+            let number = |column: usize| table.number(line, &cells, column).map(|value| value + 0.0);
+            let optional = |column: Option<usize>| {
+                column.filter(|&column| !cells[column].is_empty()).map(number).transpose()
+            };
+            self.is_bound |= quantity.is_some_and(|column| cells[column].eq_ignore_ascii_case("bound"));
+            let block = stated[..stated.partition_point(|&(from, _)| from <= line.number)]
+                .last()
+                .map(|&(_, size)| size);
+            // Curves side by side need not share all their values of p.
+            for &(own, y, error) in
+                curves.iter().filter(|&&(own, y, _)| own.is_none() || !cells[y].is_empty())
+            {
+                let size = size.map(number).transpose()?.or(own).or(block).unwrap_or(0.0);
+                let point = Point {
+                    size,
+                    x: number(x)?,
+                    y: number(y)?,
+                    error: optional(error)?,
+                    samples: optional(samples)?,
+                };
+                let cause = match point {
+                    Point { size: ..=0.0, .. } => format!("L is {size}, and must be positive."),
+                    Point { error: Some(error @ ..0.0), .. } => {
+                        format!("error is {error}, and cannot be negative.")
+                    }
+                    Point { samples: Some(count @ ..1.0), .. } => {
+                        format!("samples is {count}, and must be 1 at least.")
+                    }
+                    _ => {
+                        self.add(point, (file, line.number), has_samples)?;
+                        continue;
+                    }
+                };
+                return Err(file.refuse_line(line.number, cause).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, point: Point, origin: (&'a File, usize), has_samples: bool) -> Result<()> {
+        let index = *self.index_of.entry([point.size, point.x].map(f64::to_bits)).or_insert(self.rows.len());
+        let Some(rows) = self.rows.get_mut(index) else {
+            if index == MOST_POINTS {
+                return Err(origin
+                    .0
+                    .refuse_line(origin.1, format!("this is past the limit of {MOST_POINTS} points.")));
+            }
+            self.rows.push(Rows { point, count: 1.0, squares: 0.0, origin, repeat: None });
+            return Ok(());
+        };
+        rows.repeat.get_or_insert(origin);
+        let is_mean = |point: Point| point.error.is_some() || point.samples.is_some();
+        if is_mean(point) || is_mean(rows.point) || !has_samples && !std::ptr::eq(rows.origin.0, origin.0) {
+            return Err(rows.refuse_repeat());
+        }
+        let step = point.y - rows.point.y;
+        rows.count += 1.0;
+        rows.point.y += step / rows.count;
+        rows.squares += step * (point.y - rows.point.y);
+        Ok(())
+    }
+}
+
+/// The sizes that the file's name and comments state, each with the line from which it holds. None if a column says.
+fn stated_sizes(table: &intake::Table) -> Result<Vec<(usize, f64)>> {
+    if matches!(table.source(&SIZE), Some(Source::Given | Source::Name)) {
+        return Ok(Vec::new());
+    }
+    let file = table.sheet.file;
+    let in_name = file.name.rsplit('/').map(names::sizes).find(|sizes| !sizes.is_empty()).unwrap_or_default();
+    let in_text = table
+        .sheet
+        .remarks()
+        .flat_map(|line| names::sizes(line.text).into_iter().map(move |size| (line.number, size)));
+    let mut stated: Vec<(usize, f64)> = in_name.into_iter().map(|size| (0, size)).chain(in_text).collect();
+    stated.dedup_by_key(|&mut (_, size)| size);
+    let has_own =
+        table.has(&SIZE) || table.columns.iter().any(|column| !names::sizes(&column.name).is_empty());
+    match stated[..] {
+        [_, (line, _), ..] if line < table.sheet.first_line && has_own => Ok(Vec::new()),
+        [(_, first), (line, second), ..] if line < table.sheet.first_line => Err(file.refuse(format!(
+            "its name and comments give both L = {first} and L = {second}. Leave one, or add a column L."
+        ))),
+        _ => Ok(stated),
+    }
+}
+
+/// Settles the roles of L, y and its error.
+fn curves(table: &mut intake::Table, is_size_stated: bool) -> Result<Vec<Curve>> {
+    if let Some(curves) = side_by_side(table)? {
+        return Ok(curves);
+    }
+    // Without a size in the name, three bare columns could be `L p y` or `p y error`.
+    // Nor is it clear whether a column that counts 1, 2, 3 is p or an index.
+    let has_index = table.source(&UNUSED) == Some(Source::Content);
+    let order = [&SIZE, &RATE, &VALUE, &ERROR];
+    if !table.by_position(&order[usize::from(is_size_stated)..])?
+        && (is_size_stated || table.has(&SIZE))
+        && !has_index
+    {
+        table.by_position(&order[1..3])?;
+    }
+    if !is_size_stated && !table.has(&SIZE) {
+        let candidates = table.spare(|column| column.fits(&SIZE));
+        let key = candidates.first().map_or("NAME".into(), |&first| table.key(first));
+        let question = format!(
+            "has nothing that gives the size. Name its column, as in columns=L:{key}, or put it in the file's name, as in data_L16.dat."
+        );
+        return Err(table.ask(&candidates, &question));
+    }
+    // An error is no candidate for y or p, and marks its partner as a result.
+    let measured: Vec<(usize, Vec<usize>)> = (0..table.columns.len().min(1_000))
+        .map(|index| (index, table.errors_of(index)))
+        .filter(|(_, errors)| !errors.is_empty())
+        .collect();
+    measured
+        .iter()
+        .flat_map(|(_, errors)| errors)
+        .for_each(|&index| table.give(index, &UNUSED, Source::Name));
+    if let [(only, _)] = measured[..]
+        && table.columns[only].role.is_none()
+        && !table.has(&VALUE)
+    {
+        table.give(only, &VALUE, Source::Hint);
+    }
+    let y = table.require(&VALUE)?;
+    let own_errors = measured
+        .iter()
+        .filter(|(index, _)| *index == y && !table.is_given(&ERROR))
+        .flat_map(|(_, errors)| errors.clone());
+    own_errors.collect::<Vec<_>>().into_iter().for_each(|index| table.give(index, &ERROR, Source::Name));
+    Ok(vec![(None, y, table.one(&ERROR)?)])
+}
+
+/// The curves of a table with a column for each size, named as in `L=8`, `S_L8` or `8`.
+fn side_by_side(table: &mut intake::Table) -> Result<Option<Vec<Curve>>> {
+    let size_of = |column: &intake::Column| match names::sizes(&column.name)[..] {
+        _ if column.plain.is_empty() => None,
+        [only] => Some(only),
+        _ => names::first_tagged(&column.name, &["N"])
+            .unwrap_or(&column.name)
+            .parse::<u32>()
+            .ok()
+            .map(f64::from),
+    };
+    let sizes: Vec<Option<f64>> = table.columns.iter().map(size_of).collect();
+    if table.has(&SIZE)
+        || sizes.iter().flatten().all(|&size| Some(size) == sizes.iter().flatten().next().copied())
+    {
+        return Ok(None);
+    }
+    if sizes.len() > 1_000 {
+        return Err(table.sheet.file.refuse("it has over 1000 columns, which are too many to be sizes."));
+    }
+    let is_error = |column: &intake::Column| {
+        names::has_error_word(&column.plain)
+            || column.plain.split('_').any(|word| is_among("dy ds yerr", word))
+    };
+    for (index, _) in sizes.iter().enumerate().filter(|(_, size)| size.is_some()) {
+        let column = &table.columns[index];
+        if column.role.is_none_or(|(_, source)| source == Source::Hint) {
+            table.give(index, if is_error(column) { &ERROR } else { &VALUE }, Source::Name);
         }
     }
-    Ok(columns)
+    let mut curves = Vec::new();
+    for y in table.all(&VALUE) {
+        let alike = |role: &Role| {
+            table.all(role).into_iter().filter(|&other| sizes[other] == sizes[y]).collect::<Vec<_>>()
+        };
+        let (values, errors) = (alike(&VALUE), alike(&ERROR));
+        if sizes[y].is_none() || values.len() > 1 || errors.len() > 1 {
+            let about = [values, errors].concat();
+            let question = format!(
+                "has a column for each size, but {} are not one y and one error of one size. Mark those to leave out, as in columns=unused:{}.",
+                table.names(&about),
+                table.key(about[about.len() - 1])
+            );
+            return Err(table.ask(&about, &question));
+        }
+        curves.push((sizes[y], y, errors.first().copied()));
+    }
+    if let Some(&loose) =
+        table.all(&ERROR).iter().find(|&&error| curves.iter().all(|curve| curve.2 != Some(error)))
+    {
+        let question = format!(
+            "does not say of which size {} is the error. Name it as in err_L8, or add unused:{} to columns.",
+            table.names(&[loose]),
+            table.key(loose)
+        );
+        return Err(table.ask(&[loose], &question));
+    }
+    Ok(Some(curves))
 }

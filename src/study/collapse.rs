@@ -4,11 +4,14 @@ pub mod figures;
 mod message;
 pub mod tables;
 
-use super::{Cost, Study, TallyOf, Work};
+use super::{
+    Cost, Study, TallyOf, Work,
+    own_files::{self, Account},
+};
 use crate::{
     analysis::{Analysis, Ansatz, FitStatus, Method, Point, Window, allow_for_rounding},
     error::{Error, Result},
-    formats::{File, scaling},
+    formats::{Choices, File, scaling},
     limits::LIST_VALUES,
     pace::Pace,
     plot::Figure,
@@ -92,6 +95,7 @@ pub struct OwnTable {
     /// All, if there are none.
     sizes: Vec<f64>,
     ansatz: Ansatz,
+    choices: Choices,
 }
 
 pub struct Fitting {
@@ -100,7 +104,7 @@ pub struct Fitting {
     is_bound: bool,
     ansatz: Ansatz,
     sizes: Vec<SizeRow>,
-    notes: Vec<String>,
+    account: Account,
 }
 
 table! {
@@ -141,7 +145,8 @@ impl Study for OwnTable {
         let y_exponent =
             settings.optional(&Y_EXPONENT, "0")?.map_or(Ansatz::FREE_EXPONENT, |fixed| [fixed; 2]);
         let method = settings.one(&SUBTRACT, "none")?;
-        Ok(Self { sizes, ansatz: Ansatz { method, window, y_exponent, ..Ansatz::default() } })
+        let choices = own_files::choices(settings)?;
+        Ok(Self { sizes, choices, ansatz: Ansatz { method, window, y_exponent, ..Ansatz::default() } })
     }
 
     fn table_cells(&self) -> f64 {
@@ -149,7 +154,8 @@ impl Study for OwnTable {
     }
 
     fn plan(&self, files: &[File]) -> Result<Fitting> {
-        let scaling::Table { mut points, is_bound, notes } = scaling::read(files)?;
+        let (scaling::Table { mut points, is_bound }, account) =
+            Account::of(&self.choices, |intake| scaling::read(files, intake))?;
         let mut sizes = describe_sizes(&points)?;
         if let Some(absent) = self.sizes.iter().find(|&&size| sizes.iter().all(|row| row.size != size)) {
             let present = Vec::from_iter(sizes.iter().map(|row| row.size.to_string())).join(", ");
@@ -162,13 +168,14 @@ impl Study for OwnTable {
         sizes.iter_mut().for_each(|row| row.chosen = is_chosen(row.size));
         points.retain(|point| is_chosen(point.size));
         points.sort_unstable_by(Point::order);
-        Ok(Fitting { points, is_bound, ansatz: self.ansatz, sizes, notes })
+        Ok(Fitting { points, is_bound, ansatz: self.ansatz, sizes, account })
     }
 
     fn report(&self, work: &Fitting, fitted: &TallyOf<Self>, report: &mut Report) -> Result<()> {
         let fitted = fitted.clone().unwrap_or_default();
         report.tables = fitted.tables;
-        report.notes.extend(work.notes.iter().cloned().chain(fitted.notes));
+        report.notes.extend(fitted.notes);
+        work.account.write(report);
         work.sizes.iter().for_each(|&row| report.push(row));
         Ok(())
     }
@@ -218,6 +225,10 @@ impl Work for Fitting {
 
     fn understood(&self) -> Vec<Row> {
         self.sizes.iter().map(SizeRow::to_row).collect()
+    }
+
+    fn preview(&self) -> Option<String> {
+        self.account.preview()
     }
 
     async fn run_unit(&self, _: u64, _: &Pace<'_>) -> Result<Self::Tally> {

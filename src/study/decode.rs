@@ -7,14 +7,15 @@ mod figures;
 use super::{
     Cost, Study, TallyOf, Work,
     decoding::{Decoding, Evaluation, Trial},
+    export,
+    own_files::{self, Account},
 };
 use crate::{
     circuit::{Axis, Chain, Layout, Place, Seed},
     error::{Error, Result},
     formats::{
-        File,
-        layout::spot_name,
-        shots::{Answers, Dataset, Recording, gather},
+        Choices, File,
+        shots::{Answers, Dataset, Recording, check_order, gather},
     },
     learn::{Prediction, Task, TaskSize},
     pace::Pace,
@@ -40,19 +41,21 @@ const SHOWN_KEY_BITS: usize = 64;
 /// Circuits train together only while they take less than this in all.
 const BATCH_BYTES: f64 = 4e8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Decode {
     decoding: Decoding,
     most_shots: Option<usize>,
     site: Option<usize>,
     layout: Option<Layout>,
     answers: Answers,
+    choices: Choices,
     seed: Seed,
 }
 
 pub struct Batches {
     study: Decode,
     dataset: Dataset,
+    account: Account,
     groups: Groups,
     /// Each unit's recordings.
     batches: Vec<Range<usize>>,
@@ -81,10 +84,11 @@ impl Study for Decode {
         let (decoder, most_shots) = (settings.one(&DECODER, "parity")?, settings.optional(&SHOTS, "auto")?);
         let window = settings.one(&WINDOW, "full")?;
         let (site, layout) = (settings.optional(&SITE, "auto")?, settings.optional(&LAYOUT, "auto")?);
-        let (answers, seed) = (fields::answers(settings)?, settings.seed()?);
+        let (answers, choices, seed) =
+            (fields::answers(settings)?, own_files::choices(settings)?, settings.seed()?);
         let decoding =
             Decoding { decoder, window, knows_axis: false, device: settings.one(&DEVICE, "auto")? };
-        Ok(Self { decoding, most_shots, site, layout, answers, seed })
+        Ok(Self { decoding, most_shots, site, layout, answers, choices, seed })
     }
 
     /// They follow from the data, and are part of its cost.
@@ -93,7 +97,10 @@ impl Study for Decode {
     }
 
     fn plan(&self, files: &[File]) -> Result<Batches> {
-        let dataset = gather(files, self.answers)?;
+        let (dataset, account) = Account::of(&self.choices, |intake| {
+            let dataset = gather(files, self.answers, intake)?;
+            check_order(&dataset, intake, &mut export::ideal_shots()).map(|()| dataset)
+        })?;
         let (recordings, decoder) = (&dataset.recordings, self.decoding.decoder);
         let (groups, mut batches) = (Groups::of(recordings), Vec::<Range<usize>>::new());
         let file_bytes: f64 = files.iter().map(|file| file.bytes.len() as f64).sum();
@@ -126,14 +133,14 @@ impl Study for Decode {
             cost.shared_bytes += recording.sets.iter().map(|set| set.bytes()).sum::<f64>();
             cost.unit_bytes = cost.unit_bytes.max(bytes * batches[batches.len() - 1].len() as f64);
         }
-        Ok(Batches { study: *self, dataset, groups, batches, cost })
+        Ok(Batches { study: self.clone(), dataset, account, groups, batches, cost })
     }
 
     fn report(&self, work: &Batches, (scores, sums): &TallyOf<Self>, report: &mut Report) -> Result<()> {
         work.dataset.understood.iter().for_each(|row| report.push_to("files", row.clone()));
         let scores = scores.iter().flat_map(|(_, rows)| rows).flatten();
         scores.for_each(|row| report.push_to(ScoreRow::NAME, row.clone()));
-        report.notes.extend(work.dataset.notes.iter().cloned());
+        work.account.write(report);
         self.caveats(&work.dataset.recordings, report);
         work.groups.report(sums, report);
         Ok(())
@@ -160,6 +167,10 @@ impl Work for Batches {
         self.dataset.understood.clone()
     }
 
+    fn preview(&self) -> Option<String> {
+        self.account.preview()
+    }
+
     async fn run_unit(&self, unit: u64, pace: &Pace<'_>) -> Result<Self::Tally> {
         let (Self { study, dataset, .. }, batch) = (self, self.batches[unit as usize].clone());
         let trials =
@@ -179,7 +190,7 @@ impl Work for Batches {
 impl Decode {
     /// The Bell-paired site, if the user or the circuit says.
     fn known_site(&self, recording: &Recording) -> Option<usize> {
-        let stated = self.site.or(recording.layout.as_ref().map(|layout| layout.site));
+        let stated = self.site.or(recording.described.as_ref().map(|described| described.site));
         stated.filter(|_| recording.has_places)
     }
 
@@ -189,13 +200,13 @@ impl Decode {
             // Over the whole record, this decides only the order of a search.
             return Chain { layout: Layout::Line, width: sites, origin: sites.div_ceil(2).min(sites - 1) };
         };
-        let layout = self.layout.or(recording.layout.as_ref().map(|described| described.layout));
+        let layout = self.layout.or(recording.described.as_ref().map(|described| described.layout));
         Chain { layout: layout.unwrap_or(Layout::Ring), width: sites.max(origin + 1), origin }
     }
 
     fn require_geometry(&self, recording: &Recording) -> Result<()> {
         let name = &recording.name;
-        if let Some(described) = &recording.layout {
+        if let Some(described) = &recording.described {
             let (site, layout) = (described.site, described.layout.name());
             if let Some(given) = self.site.filter(|&given| given != site) {
                 let message =
@@ -231,7 +242,7 @@ impl Decode {
 
     fn size(&self, recording: &Recording) -> TaskSize {
         let depth = recording.extent[0];
-        let has_step_zero = recording.spots.first().is_some_and(|spot| spot[0] == 0);
+        let has_step_zero = recording.spots.first().is_some_and(|spot| spot.step == 0);
         TaskSize {
             bits: recording.spots.len() as f64,
             image: [
@@ -247,11 +258,16 @@ impl Decode {
 
     fn trial(&self, recording: &Recording) -> Trial {
         let chain = self.chain(recording);
-        let places: Arc<[Place]> =
-            recording.spots.iter().map(|&[step, site]| Place::site(step, chain.offset(site))).collect();
+        let places: Arc<[Place]> = recording
+            .spots
+            .iter()
+            .map(|spot| Place { step: spot.step, is_site: spot.is_site, offset: chain.offset(spot.site) })
+            .collect();
         // By content, so that neither a file's name nor the order of files changes a result.
-        let seed =
-            recording.spots.iter().flatten().fold(self.seed, |seed, &number| seed.child(number as u64));
+        let seed = recording
+            .spots
+            .iter()
+            .fold(self.seed, |seed, spot| seed.child(spot.step as u64).child(spot.site as u64));
         let (mut training, mut held_out) = (Vec::new(), Vec::new());
         for set in &recording.sets {
             let [first, second] =
@@ -282,7 +298,7 @@ impl Decode {
             let key = stage.filter(|stage| stage.calibration.scale[shots.axis as usize] > 0.0);
             let key = key.and_then(|stage| stage.keys[shots.axis as usize].as_ref()).map(|key| {
                 let name = |&bit: &usize| {
-                    if recording.has_places { spot_name(recording.spots[bit]) } else { format!("bit{bit}") }
+                    if recording.has_places { recording.spots[bit].to_string() } else { format!("bit{bit}") }
                 };
                 let mut terms: Vec<String> = key.measurements.iter().take(SHOWN_KEY_BITS).map(name).collect();
                 terms.extend((key.measurements.len() > SHOWN_KEY_BITS).then(|| "…".to_owned()));

@@ -67,6 +67,11 @@ pub trait Work: Send + Sync + 'static {
         Vec::new()
     }
 
+    /// The user's tables with the roles of their columns, as JSON for the page.
+    fn preview(&self) -> Option<String> {
+        None
+    }
+
     /// Files beyond the report, its tables and its figures.
     fn files(&self) -> impl Iterator<Item = PlannedFile> {
         std::iter::empty()

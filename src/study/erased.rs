@@ -59,6 +59,7 @@ pub trait AnyPlan: Send + Sync {
     fn units(&self) -> u64;
     fn cost(&self) -> Cost;
     fn understood(&self) -> Vec<Row>;
+    fn preview(&self) -> Option<String>;
     fn files(&self) -> Box<dyn Iterator<Item = PlannedFile> + '_>;
     /// An empty tally.
     fn tally(&self) -> Box<dyn AnyTally + '_>;
@@ -75,6 +76,10 @@ impl<S: Study> AnyPlan for Plan<S> {
 
     fn understood(&self) -> Vec<Row> {
         self.work.understood()
+    }
+
+    fn preview(&self) -> Option<String> {
+        self.work.preview()
     }
 
     fn files(&self) -> Box<dyn Iterator<Item = PlannedFile> + '_> {

@@ -80,6 +80,10 @@ impl Experiment {
         self.plan.understood()
     }
 
+    pub fn preview(&self) -> Option<String> {
+        self.plan.preview()
+    }
+
     /// The study's own files, to make one at a time, once the report is out of memory.
     pub fn files(&self) -> impl Iterator<Item = PlannedFile> {
         self.plan.files()

@@ -9,6 +9,7 @@ pub mod ensemble;
 mod erased;
 mod experiment;
 pub mod export;
+mod own_files;
 pub mod sweep;
 
 pub mod circuit;

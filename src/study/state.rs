@@ -1,11 +1,15 @@
 //! Whether the user's own two-qubit state is entangled.
 
-use super::{Cost, Study, TallyOf, Work, curves::curve};
+use super::{
+    Cost, Study, TallyOf, Work,
+    curves::curve,
+    own_files::{self, Account},
+};
 use crate::{
     circuit::Seed,
     error::{Error, Result},
     formats::{
-        File, saved,
+        Choices, File, saved,
         state::{self, Measured},
     },
     learn::branching::{Classification, Model},
@@ -59,7 +63,7 @@ table! {
     }
 }
 
-pub struct OwnState(Seed);
+pub struct OwnState(Seed, Choices);
 
 enum Evidence {
     Matrix(Box<Assessment>),
@@ -67,6 +71,7 @@ enum Evidence {
 }
 
 pub struct Measurement {
+    account: Account,
     evidence: Evidence,
     /// A network from the observables study, to give its verdict too.
     model: Option<Model>,
@@ -81,7 +86,7 @@ impl Study for OwnState {
     type Work = Measurement;
 
     fn read(settings: &mut Settings) -> Result<Self> {
-        settings.seed().map(Self)
+        Ok(Self(settings.seed()?, own_files::choices(settings)?))
     }
 
     /// The counts' own table grows with the data, and is in the work's cost.
@@ -94,33 +99,28 @@ impl Study for OwnState {
         for file in files {
             match saved::json(file).ok().filter(Model::is_model) {
                 Some(json) => model = Some(Model::from_json(&json)?),
-                None => states.push(file),
+                None => states.push(file.clone()),
             }
         }
-        let [file] = states[..] else {
-            let count = states.len();
-            return Err(Error::refused(format!(
-                "Give one file with a density matrix or tomography counts, not {count}."
-            )));
-        };
-        let evidence = match state::read(file)? {
+        let ((name, measured), account) = Account::of(&self.1, |intake| state::read(&states, intake))?;
+        let evidence = match measured {
             Measured::Matrix(matrix) => Evidence::Matrix(Box::new(matrix.assess().map_err(|cause| {
                 Error::refused(format!(
                     "{}: this matrix is not a state, even allowing for rounding, because {cause}.",
-                    file.name
+                    name
                 ))
             })?)),
             Measured::Counts(counts) => Evidence::Counts(
-                Tomography::new(&counts)
-                    .map_err(|cause| Error::refused(format!("{}: {cause}.", file.name)))?,
+                Tomography::new(&counts).map_err(|cause| Error::refused(format!("{}: {cause}.", name)))?,
             ),
         };
-        Ok(Measurement { evidence, model, seed: self.0 })
+        Ok(Measurement { account, evidence, model, seed: self.0 })
     }
 
-    fn report(&self, _: &Measurement, tally: &TallyOf<Self>, report: &mut Report) -> Result<()> {
+    fn report(&self, work: &Measurement, tally: &TallyOf<Self>, report: &mut Report) -> Result<()> {
         let found = tally.clone().unwrap_or_default();
         (report.tables, report.notes) = (found.tables, found.notes);
+        work.account.write(report);
         Ok(())
     }
 
@@ -213,6 +213,10 @@ impl Work for Measurement {
             remedy: (None, "Give fewer rows."),
             ..Cost::default()
         }
+    }
+
+    fn preview(&self) -> Option<String> {
+        self.account.preview()
     }
 
     async fn run_unit(&self, _: u64, pace: &Pace<'_>) -> Result<Self::Tally> {

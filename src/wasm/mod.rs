@@ -101,6 +101,7 @@ impl Plan {
             "seconds" => self.0.cost.seconds,
             "neural" => self.0.cost.is_neural,
             "understood" => self.0.understood(),
+            "preview" => self.0.preview(),
         })
     }
 

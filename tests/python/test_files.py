@@ -1,10 +1,11 @@
-"""The examples of docs/formats.md, states as NumPy writes them, and shards."""
+"""The examples of docs/formats.md, states as NumPy writes them, shards, and the folder of --out."""
 
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -17,10 +18,14 @@ ON_PATH = {**os.environ, "PATH": f"{ENTLAB.parent}{os.pathsep}{os.environ['PATH'
 def test_the_documented_examples_give_what_they_say(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(
-        r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", (DOCS / "formats.md").read_text(), re.MULTILINE | re.DOTALL
+        r"^```(\w+)(?: file=(\S+)| tool=(\w+))?\n(.*?)^```",
+        (DOCS / "formats.md").read_text(),
+        re.MULTILINE | re.DOTALL,
     )
     assert len(blocks) > 15
-    for language, name, content in blocks:
+    for language, name, tool, content in blocks:
+        if tool not in ("", "stim"):
+            continue  # test_round_trips.py runs these, on fewer circuits.
         if name:
             Path(name).write_text(content)
         elif language == "python":
@@ -105,3 +110,72 @@ def test_a_file_past_the_limit_is_refused_unread(command, tmp_path):
     refused = command("run", "study=decode", "--data", tmp_path / "vast.b8")
     assert refused.returncode == 2
     assert "the limit is 500 MB" in refused.stderr
+
+
+def visible(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if not path.name.startswith(".")}
+
+
+def test_out_replaces_no_file_of_the_users(command, tmp_path):
+    pairs = DOCS.parent / "www/files/examples/pairs.csv"
+    (tmp_path / "counts.csv").write_text("mine")
+    refused = command("run", "study=state", "--data", pairs, "--out", tmp_path)
+    assert (refused.returncode, visible(tmp_path)) == (2, {"counts.csv": b"mine"})
+    assert "counts.csv" in refused.stderr
+    assert '"verdict":"entangled"' in refused.stdout
+
+    (tmp_path / "counts.csv").rename(tmp_path / "own.csv")
+    assert command("run", "study=state", "--data", pairs, "--out", tmp_path).returncode == 0
+    (tmp_path / "state.csv").write_text("edited")
+    assert command("run", "study=state", "--data", pairs, "--out", tmp_path).returncode == 2
+    assert command("run", "study=entropy&L=4&T=2&circuits=9", "--out", tmp_path).returncode == 0
+    left = visible(tmp_path)
+    assert (left["own.csv"], left["state.csv"], "counts.csv" in left) == (b"mine", b"edited", False)
+
+
+def test_a_folder_holds_one_whole_run(command, tmp_path):
+    settings = "study=circuit&L=4&T=2&shots=20&circuits="
+    for folder, counts in [("fresh", [1]), ("used", [3, 1])]:
+        for count in counts:
+            assert command("run", f"{settings}{count}", "--out", tmp_path / folder).returncode == 0
+    assert visible(tmp_path / "used") == visible(tmp_path / "fresh")
+    # The limit on a file's size ends the process at the first file of shots.
+    script = "ulimit -f 400; entlab run 'study=circuit&L=4&T=2&shots=200000&seed=2' --out used"
+    assert subprocess.call(script, shell=True, cwd=tmp_path, env=ON_PATH, stdout=subprocess.DEVNULL) != 0
+    assert visible(tmp_path / "used") == visible(tmp_path / "fresh")
+    assert command("run", f"{settings}1", "--out", tmp_path / "used").returncode == 0
+    assert [path.name for path in (tmp_path / "used").glob(".*")] == [".entlab-written"]
+
+
+def test_a_shard_or_an_export_replaces_only_its_own_kind(command, tmp_path):
+    settings = "study=entropy&L=4&T=2&circuits=9"
+    codes = [
+        command("run", settings + more, "--shard", "1/2", "--out", tmp_path) for more in ("", "", "&seed=2")
+    ]
+    assert [finished.returncode for finished in codes] == [0, 0, 2]
+    assert "seed=1 against seed=2" in codes[2].stderr
+
+    archive = tmp_path / "ensemble.zip"
+    assert [command("export", settings, "--out", archive).returncode for _ in range(2)] == [0, 0]
+    with ZipFile(archive, "a") as shots:
+        shots.writestr("L4_T2_p0.1_c0_X.01", "01\n")
+    assert command("export", settings, "--out", archive).returncode == 2
+
+
+def test_a_large_output_is_announced_before_the_run(tmp_path):
+    arguments = [ENTLAB, "run", "study=circuit&shots=1000000&circuits=20", "--out", tmp_path]
+    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        first = process.stderr.readline()
+        process.kill()
+    assert re.search(r"will write about [\d.]+ GB", first)
+
+
+def test_folders_tell_files_of_one_name_apart(entlab, tmp_path):
+    for size, run in [(8, 0), (16, 1), (32, 2)]:
+        text = (DOCS.parent / f"tests/cases/scaling/sample_size/run{run}.dat").read_text()
+        (tmp_path / f"L{size}").mkdir()
+        (tmp_path / f"L{size}/data.dat").write_text(text.split("\n", 2)[2])
+    for data in [[tmp_path], tmp_path.glob("L*"), tmp_path.glob("L*/*")]:
+        tables = entlab("study=collapse", "--data", *data, "--out", tmp_path / "results")["tables"]
+        assert [row["L"] for row in tables["sizes"]] == [8, 16, 32]
+    assert entlab("study=collapse", "--data", tmp_path)["tables"]["sizes"] == tables["sizes"]

@@ -1,7 +1,11 @@
 """Circuits go out, other people's simulators run them, and the shots give back S_Q(t)."""
 
 import json
+import re
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -9,6 +13,8 @@ import pytest
 import stim
 from qiskit import ClassicalRegister, QuantumCircuit, qasm3, transpile
 from qiskit_aer import AerSimulator
+from qiskit_aer.primitives import SamplerV2
+from qiskit_ibm_runtime import RuntimeEncoder
 
 
 @pytest.fixture
@@ -27,7 +33,7 @@ def export(command, tmp_path):
     return run
 
 
-def assert_recovered(entlab, settings, decoded):
+def assert_recovered(entlab, settings, decoded, gaps=(0, 0.02)):
     exact = entlab(f"{settings}&decoder=none")["tables"]["entropy"]
     bounds = decoded["tables"]["entropy"]
     assert [(row["L"], row["p"], row["t"]) for row in bounds] == [
@@ -35,7 +41,7 @@ def assert_recovered(entlab, settings, decoded):
     ]
     assert exact[-1]["exact"] < 0.7
     for bound, row in zip(bounds, exact, strict=True):
-        assert 0 <= bound["bound"] - row["exact"] < 0.02
+        assert gaps[0] <= bound["bound"] - row["exact"] < gaps[1]
 
 
 def write_images(path, circuit, shots):
@@ -118,3 +124,46 @@ def test_haar_circuits_run_in_aer_give_a_close_bound(entlab, export, tmp_path):
     assert exact[-1]["exact"] < 0.7
     for bound, row in zip(decoded["tables"]["entropy"], exact, strict=True):
         assert -0.06 < bound["bound"] - row["exact"] < 0.12
+
+
+@pytest.mark.parametrize("tool", ["stim", "qiskit", "cirq", "pytket"])
+def test_the_documented_recipes_give_the_entropy(entlab, export, tmp_path, tool):
+    manual = (Path(__file__).parents[2] / "docs/formats.md").read_text()
+    recipe = re.search(f"^```python tool={tool}\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)[1]
+    settings = "study=entropy&L=4&T=7&p=0.35&circuits=2"
+    # Past ten bits, names sorted by their letters are out of order.
+    assert max(circuit["bits"] for circuit in export(settings)) > 10
+    (tmp_path / "circuits").rename(tmp_path / "ensemble")
+    subprocess.run([sys.executable, "-c", recipe], cwd=tmp_path, check=True)
+    decoded = entlab("study=decode", "--data", tmp_path / "ensemble")
+    assert "came out right in 100% of the shots" in " ".join(decoded["notes"])
+    # The recipes draw unseeded shots, of which a hundred are held out.
+    assert_recovered(entlab, settings, decoded, gaps=(-0.05, 0.1))
+
+
+def test_a_whole_job_saved_by_ibms_runtime_gives_the_entropy(entlab, export, tmp_path):
+    settings = "study=entropy&L=4&T=7&p=0.35&circuits=3"
+    export(settings)
+    programs = []
+    for path in (tmp_path / "circuits").glob("*.qasm"):
+        programs.append(qasm3.loads(path.read_text()))
+        programs[-1].metadata = {"name": path.stem}
+    result = SamplerV2(seed=1).run(programs, shots=400).result()
+    (tmp_path / "job.json").write_text(json.dumps(result, cls=RuntimeEncoder))
+    decoded = entlab("study=decode", "--data", tmp_path / "job.json", tmp_path / "ensemble.zip")
+    assert_recovered(entlab, settings, decoded)
+
+
+def test_noise_neither_hides_a_reversed_record_nor_fakes_one(entlab, command, export, tmp_path):
+    for circuit in export("study=entropy&L=8&T=12&p=0.3&circuits=6&readout=0.05&depolarize=0.03"):
+        for axis in "XYZ":
+            name = f"{circuit['name']}_{axis}"
+            shots = (
+                stim.Circuit.from_file(tmp_path / f"circuits/{name}.stim").compile_sampler(seed=1).sample(300)
+            )
+            np.save(tmp_path / f"shots/{name}.npy", shots[:, ::-1])
+    data = ["--data", tmp_path / "shots", tmp_path / "ensemble.zip"]
+    assert "with format=qiskit." in command("run", "study=decode", *data).stderr
+    assert re.search(
+        r"right in [78]\d% of the shots", " ".join(entlab("study=decode&format=qiskit", *data)["notes"])
+    )

@@ -4,7 +4,7 @@ mod cartan;
 mod qasm;
 mod stim;
 
-pub use qasm::qasm;
+pub use qasm::{qasm, qasm2};
 pub use stim::stim;
 
 use super::{PlannedFile, layout};

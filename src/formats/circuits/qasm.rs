@@ -1,11 +1,28 @@
-//! Circuits in OpenQASM 3, with the gates of its standard library.
+//! Circuits in OpenQASM 3 or 2, with the gates of their standard libraries.
 
 use super::cartan::Cartan;
 use crate::circuit::{Axis, Brickwork, Instruction, Source, Unitary, haar_unitary};
 use std::fmt::Write;
 
 pub fn qasm(circuit: &Brickwork, axis: Option<Axis>) -> String {
-    let mut text = format!("OPENQASM 3.0;\n{}", super::header(circuit, axis, "//"));
+    program(circuit, axis, 3)
+}
+
+/// For pytket and other tools that read no later version.
+pub fn qasm2(circuit: &Brickwork, axis: Option<Axis>) -> String {
+    program(circuit, axis, 2)
+}
+
+fn program(circuit: &Brickwork, axis: Option<Axis>, version: u8) -> String {
+    let declare = |[old, new]: [&str; 2], name: &str, size: usize| match version {
+        2 => format!("{old} {name}[{size}];\n"),
+        _ => format!("{new}[{size}] {name};\n"),
+    };
+    let measure = |qubit: usize, register: &str, bit: usize| match version {
+        2 => format!("measure q[{qubit}] -> {register}[{bit}];\n"),
+        _ => format!("{register}[{bit}] = measure q[{qubit}];\n"),
+    };
+    let mut text = format!("OPENQASM {version}.0;\n{}", super::header(circuit, axis, "//"));
     if circuit.noise.is_present() {
         let (readout, depolarize) = (circuit.noise.readout, circuit.noise.depolarize);
         _ = writeln!(
@@ -15,15 +32,13 @@ pub fn qasm(circuit: &Brickwork, axis: Option<Axis>) -> String {
     }
     let (reference, bits) = (circuit.width, circuit.places().len());
     let partners = if circuit.starts_mixed() { circuit.width } else { 0 };
-    _ = writeln!(
-        text,
-        "include \"stdgates.inc\";\nqubit[{}] q;",
-        circuit.width + partners + usize::from(axis.is_some())
-    );
+    text += if version == 2 { "include \"qelib1.inc\";\n" } else { "include \"stdgates.inc\";\n" };
+    text += &declare(["qreg", "qubit"], "q", circuit.width + partners + usize::from(axis.is_some()));
+    // Some tools sort registers by name, so these are named in the order of measurement.
     if bits > 0 {
-        _ = writeln!(text, "bit[{bits}] record;");
+        text += &declare(["creg", "bit"], "record", bits);
     }
-    text.extend(axis.map(|_| "bit[1] label;\n"));
+    text.extend(axis.map(|_| declare(["creg", "bit"], "reference", 1)));
     (0..partners).for_each(|site| _ = writeln!(text, "h q[{site}];\ncx q[{site}], q[{}];", partners + site));
     let (mut measured, mut bricks, mut step) = (0, 0, 0);
     circuit.for_each(|instruction| match instruction {
@@ -36,13 +51,13 @@ pub fn qasm(circuit: &Brickwork, axis: Option<Axis>) -> String {
             .iter()
             .for_each(|factor| write_gate(&mut text, factor.qasm, factor.targets, sites)),
         Instruction::Measure(&[(site, Axis::Z)]) => {
-            _ = writeln!(text, "record[{measured}] = measure q[{site}];");
+            text += &measure(site, "record", measured);
             measured += 1;
         }
         // CX and H turn XX into the left qubit's Z.
         Instruction::Measure(&[(left, Axis::X), (right, Axis::X)]) => {
             let (cx, h) = (format!("cx q[{left}], q[{right}];"), format!("h q[{left}];"));
-            _ = writeln!(text, "{cx}\n{h}\nrecord[{measured}] = measure q[{left}];\n{h}\n{cx}");
+            _ = writeln!(text, "{cx}\n{h}\n{}{h}\n{cx}", measure(left, "record", measured));
             measured += 1;
         }
         Instruction::PairReference(site) => {
@@ -59,8 +74,7 @@ pub fn qasm(circuit: &Brickwork, axis: Option<Axis>) -> String {
     for rotation in [&["h"][..], &["sdg", "h"], &[]][axis as usize] {
         _ = writeln!(text, "{rotation} q[{reference}];");
     }
-    _ = writeln!(text, "label[0] = measure q[{reference}];");
-    text
+    text + &measure(reference, "reference", 0)
 }
 
 /// Three controlled gates, the fewest that a general gate allows. CX turns XX, YY and ZZ into X₀, −X₀Z₁ and Z₁,

@@ -4,8 +4,11 @@ use crate::{
     circuit::{Generator, Place},
     shots::{Axis, Shots, bits},
 };
-use rand::seq::SliceRandom;
+use rand::{RngExt, seq::SliceRandom};
 use std::sync::Arc;
+
+/// For the rows of one file.
+const MOST_BYTES: f64 = 1e9;
 
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
@@ -22,8 +25,34 @@ impl Rows {
         Self { width, ..Self::default() }
     }
 
-    pub fn with_capacity(width: usize, rows: usize) -> Self {
-        Self { words: Vec::with_capacity(rows * bits::words_for(width)), ..Self::new(width) }
+    /// The error is the cause, if so many rows would not fit in memory.
+    pub fn with_room(width: usize, rows: usize) -> Result<Self, String> {
+        Self::require_room(width, rows)?;
+        Ok(Self { words: Vec::with_capacity(rows * bits::words_for(width)), ..Self::new(width) })
+    }
+
+    pub fn require_room(width: usize, rows: usize) -> Result<(), String> {
+        match 8.0 * rows as f64 * bits::words_for(width) as f64 {
+            ..=MOST_BYTES => Ok(()),
+            bytes => Err(format!(
+                "its {rows} shots of {width} bits would need {:.1} GB of memory; the limit is {} GB. Give fewer.",
+                bytes / 1e9,
+                MOST_BYTES / 1e9
+            )),
+        }
+    }
+
+    /// The rows of both, each with one more bit: 0 for the first's, and 1 for the second's.
+    pub fn labelled(halves: [&Self; 2]) -> Self {
+        let mut all = Self::new(halves[0].width + 1);
+        for (half, is_one) in halves.into_iter().zip([false, true]) {
+            for (old, count) in half.counted() {
+                let row = all.push(Some(count));
+                row[..old.len()].copy_from_slice(old);
+                row[half.width / 64] |= u64::from(is_one) << (half.width % 64);
+            }
+        }
+        all
     }
 
     /// Appends a row of zeros to fill in. All rows have a count, or none has.
@@ -39,7 +68,7 @@ impl Rows {
     }
 
     /// Each row, with its count.
-    fn counted(&self) -> impl Iterator<Item = (&[u64], u64)> {
+    pub fn counted(&self) -> impl Iterator<Item = (&[u64], u64)> {
         let counts = self.repeats.iter().copied().chain(std::iter::repeat(1));
         self.words.chunks_exact(bits::words_for(self.width)).zip(counts)
     }
@@ -64,6 +93,20 @@ impl Rows {
         let mut order: Vec<u32> =
             rows.flat_map(|(index, (_, count))| std::iter::repeat_n(index, count as usize)).collect();
         order.shuffle(rng);
+        order
+    }
+
+    /// The rows of at most so many shots, one from each equal stretch of them.
+    pub fn spread(&self, most: usize, rng: &mut Generator) -> Vec<u32> {
+        let (stretch, mut order, mut passed) = ((self.shots() / most as f64).max(1.0), Vec::new(), 0.0);
+        let mut next = stretch * rng.random::<f64>();
+        for (index, (_, count)) in (0..).zip(self.counted()) {
+            passed += count as f64;
+            while next < passed && order.len() < most {
+                order.push(index);
+                next = stretch * (order.len() as f64 + rng.random::<f64>());
+            }
+        }
         order
     }
 

@@ -8,12 +8,13 @@ use crate::{
 const SHOTS: [&str; 3] = ["0 1100000001", "1 0010000011", "1 0111111110"];
 
 const ANSWERS: Answers =
-    Answers { format: None, label: Some(Label::Last), axis: Some(Axis::X), bits: Some(10) };
+    Answers { format: None, label: Some(Label::Last), axis: Some(Axis::X), bits: None, sites: None };
+const WITH_BITS: Answers = Answers { bits: Some(10), ..ANSWERS };
 
 /// The first circuit's shots, written as in [`SHOTS`] and sorted.
 fn shots_in(files: &[File], answers: Answers) -> Result<Vec<String>> {
-    let recording = gather(files, answers)?.recordings.remove(0);
-    let places = recording.spots.iter().map(|&[step, site]| Place::site(step, site as isize)).collect();
+    let recording = gather(files, answers, &mut Intake::default())?.recordings.remove(0);
+    let places = recording.spots.iter().map(|spot| Place::site(spot.step, spot.site as isize)).collect();
     let set = &recording.sets[0];
     let [shots, _] = set.split([set.shots as usize, 0], &places, &mut Seed(1).generator());
     let written = |shot| {
@@ -45,7 +46,28 @@ fn every_format_gives_the_same_shots() {
     let images = signs.map(|signs| [&signs[..3], &[0], &signs[3..], &[0]].concat()).concat();
     for files in [
         vec![File::new("a.csv", csv.as_str())],
-        vec![File::new("a.csv", rows)],
+        vec![File::new(
+            "a.csv",
+            rows.lines().map(|row| format!("X{},{}\n", &row[3..], &row[2..3])).collect::<String>(),
+        )],
+        vec![File::new("a.csv", format!("axis,label\n{rows}"))],
+        vec![File::new("a.csv", "label,bits\n0,1 000000011\n1,1 100000100\n1,0 111111110\n")],
+        vec![File::new(
+            "a.json",
+            r#"{"ref": ["0", "1", "1"], "m": ["1000000011", "1100000100", "0111111110"]}"#,
+        )],
+        vec![File::new(
+            "a.json",
+            r#"{"results": [{"data": {"c": {"samples": ["0x203", "0x704", "0x5fe"], "num_bits": 11}}}]}"#,
+        )],
+        vec![File::new(
+            "a.json",
+            "[[1,1,0,0,0,0,0,0,0,1,0], [0,0,1,0,0,0,0,0,1,1,1], [0,1,1,1,1,1,1,1,1,0,1]]",
+        )],
+        vec![File::new(
+            "a.txt",
+            "Counter({(1,1,0,0,0,0,0,0,0,1,0): np.int64(1), (0,0,1,0,0,0,0,0,1,1,1): 1, (0,1,1,1,1,1,1,1,1,0,1): 1})",
+        )],
         vec![File::new("a.csv", format!("{header}\n{}", rows.replace('1', "-1").replace('0', "1")))],
         vec![File::new("a.csv", format!("axis,label,a,b,c,d,e,f,g,h,i,j\n{rows}"))],
         vec![File::new("a.01", "11000000010\n00100000111\n01111111101\n")],
@@ -62,7 +84,12 @@ fn every_format_gives_the_same_shots() {
             File::new("a_labels.npy", npy("|i1", "3,", &[1, 255, 255])),
         ],
     ] {
-        assert_eq!(shots_in(&files, ANSWERS).unwrap(), SHOTS, "{}", String::from_utf8_lossy(&files[0].bytes));
+        assert_eq!(
+            shots_in(&files, WITH_BITS).unwrap(),
+            SHOTS,
+            "{}",
+            String::from_utf8_lossy(&files[0].bytes)
+        );
     }
 }
 
@@ -86,9 +113,9 @@ fn columns_in_any_order_are_sorted_by_place() {
 #[test]
 fn what_a_file_does_not_say_is_asked_and_never_guessed() {
     for (name, content, answers, setting) in [
-        ("a.b8", &b"\x01\x02\x03\x04"[..], Answers { bits: None, ..ANSWERS }, "bits"),
-        ("a.b8", b"\x01\x02\x03", ANSWERS, "bits"),
-        ("a.b8", b"\x01\x02\x03\xff", ANSWERS, "bits"),
+        ("a.b8", &b"\x01\x02\x03\x04"[..], ANSWERS, "bits"),
+        ("a.b8", b"\x01\x02\x03", WITH_BITS, "bits"),
+        ("a.b8", b"\x01\x02\x03\xff", WITH_BITS, "bits"),
         ("a.01", b"01\n10\n", Answers { label: None, ..ANSWERS }, "label"),
         ("a.01", b"01\n10\n", Answers { label: Some(Label::At(2)), ..ANSWERS }, "label"),
         ("a.01", b"01\n10\n", Answers { axis: None, ..ANSWERS }, "label_axis"),
@@ -122,17 +149,20 @@ fn damaged_shots_get_their_line_and_cause() {
     }
     assert!(refusal("a.npy", npy("|i1", "3, 4", &[1; 11]), ANSWERS).message.contains("cut short"));
     assert!(
-        refusal("a.npy", npy("|i1", "2, 1, 3", &[1, 0, 1, 0, 1, 1]), ANSWERS).message.contains("same places")
+        refusal("a.npy", npy("|i1", "2, 1, 3", &[1, 0, 255, 0, 1, 1]), ANSWERS)
+            .message
+            .contains("same places")
     );
 }
 
 #[test]
 fn files_are_one_circuit_only_if_their_names_differ_in_the_axis_alone() {
-    let files = ["a_X.01", "b_X.01", "a_Z.01", "c.01", "c.b8.01"].map(|name| File::new(name, "01\n10\n"));
-    let recordings = gather(&files, ANSWERS).unwrap().recordings;
+    let files = ["a_X.01", "b_X.01", "a_Z.01"].map(|name| File::new(name, "01\n10\n"));
+    let recordings =
+        gather(&files, Answers { axis: None, ..ANSWERS }, &mut Intake::default()).unwrap().recordings;
     let found: Vec<_> =
         recordings.iter().map(|recording| (recording.name.as_str(), recording.sets.len())).collect();
-    assert_eq!(found, [("a", 2), ("b", 1), ("c", 1), ("c", 1)]);
+    assert_eq!(found, [("a", 2), ("b", 1)]);
     let twice = [files[0].clone(), files[0].clone()];
-    assert!(gather(&twice, ANSWERS).err().unwrap().message.contains("along X too"));
+    assert!(gather(&twice, ANSWERS, &mut Intake::default()).err().unwrap().message.contains("along X too"));
 }

@@ -14,6 +14,15 @@ pub struct Digits {
     pub significant: i32,
 }
 
+impl Digits {
+    pub fn finer(self, other: Self) -> Self {
+        Self {
+            decimals: self.decimals.max(other.decimals),
+            significant: self.significant.max(other.significant),
+        }
+    }
+}
+
 struct Parser<'a> {
     rest: &'a str,
     digits: &'a mut Digits,
@@ -22,7 +31,12 @@ struct Parser<'a> {
 /// Notes the digits of each decimal that it meets.
 pub fn evaluate(entry: &str, digits: &mut Digits) -> Option<Complex> {
     let plain = entry.to_lowercase().replace('−', "-").replace(',', ".").replace("*^", "e");
-    let mut parser = Parser { rest: &plain, digits };
+    // NumPy 2 prints `np.float64(0.5)`.
+    let rest = plain
+        .trim()
+        .strip_prefix("np.")
+        .map_or(&*plain, |call| call.trim_start_matches(char::is_alphanumeric));
+    let mut parser = Parser { rest, digits };
     let value = parser.sum(0)?;
     (parser.rest.trim().is_empty() && value.norm_sqr().is_finite()).then_some(value)
 }

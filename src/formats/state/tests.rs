@@ -6,7 +6,7 @@ use crate::{
 };
 
 fn assess(text: &str) -> std::result::Result<Assessment, String> {
-    match read(&File::new("rho.txt", text)).map_err(|error| error.message)? {
+    match read(&[File::new("rho.txt", text)], &mut Intake::default()).map_err(|error| error.message)?.1 {
         Measured::Matrix(matrix) => matrix.assess(),
         Measured::Counts(_) => panic!("read as counts: {text}"),
     }
@@ -77,7 +77,7 @@ fn what_is_no_state_or_no_matrix_is_told_why() {
 }
 
 fn counts_in(text: &str) -> Result<Vec<(crate::two_qubit::Ket, f64)>> {
-    match read(&File::new("counts.csv", text))? {
+    match read(&[File::new("counts.csv", text)], &mut Intake::default())?.1 {
         Measured::Counts(counts) => Ok(counts.iter().map(|count| (count.ket, count.count)).collect()),
         Measured::Matrix(_) => panic!("read as a matrix: {text}"),
     }

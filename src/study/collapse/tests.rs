@@ -55,7 +55,9 @@ fn two_sizes_cannot_rule_out_a_correction_and_get_wider_errors() {
 
 #[test]
 fn a_table_reads_the_same_however_it_was_saved() {
-    let samples = |files: &[File]| crate::formats::scaling::read(files).map(|table| table.points);
+    let samples = |files: &[File]| {
+        crate::formats::scaling::read(files, &mut Default::default()).map(|table| table.points)
+    };
     let expected = samples(&[File::new("table.csv", table(0.0))]);
     assert_eq!(expected.as_ref().map(Vec::len), Ok(33));
     for (change, text) in respellings(&table(0.0)) {

@@ -1,8 +1,8 @@
 //! Averages the circuits of each L, T and p, once each has been decoded alone.
 
 use crate::{
-    formats::shots::Recording,
-    report::{Estimate, Indexed, Report},
+    formats::shots::{Ensemble, Recording},
+    report::{Estimate, Extra, Indexed, Report},
     study::{
         bounds::{self, Bounds},
         decoding::Evaluation,
@@ -14,6 +14,8 @@ table! {
     pub struct BoundRow in "entropy" {
         width as "L": Option<usize>,
         rate as "p": Option<f64>,
+        /// What the files' names say of p, if that does not fix its value.
+        group: Extra<String>,
         t: usize,
         circuits: u64,
         bound: Option<Estimate>,
@@ -40,23 +42,13 @@ tally! {
     }
 }
 
-/// What circuits must share to be averaged.
-#[derive(PartialEq, PartialOrd)]
-struct Ensemble {
-    /// L, p and T, if a manifest or a circuit gave them.
-    shape: Option<(usize, f64, usize)>,
-    has_places: bool,
-}
-
-impl Ensemble {
-    fn of(recording: &Recording) -> Self {
-        let shape = recording.layout.as_ref().map(|layout| (layout.width, layout.rate, layout.depth));
-        Self { shape, has_places: recording.has_places }
-    }
+/// What circuits must share to be averaged: their ensemble, and whether their steps are known.
+fn key(recording: &Recording) -> (Ensemble, bool) {
+    (recording.ensemble.clone(), recording.has_places)
 }
 
 struct Group {
-    ensemble: Ensemble,
+    key: (Ensemble, bool),
     /// Of the deepest circuit. The others' bounds hold at later steps too.
     depth: usize,
     circuits: usize,
@@ -69,9 +61,9 @@ impl Groups {
     pub fn of(recordings: &[Recording]) -> Self {
         let mut groups = Self(Vec::new());
         for recording in recordings {
-            let (ensemble, index) = (Ensemble::of(recording), groups.index(recording));
-            if groups.0.get(index).is_none_or(|group| group.ensemble != ensemble) {
-                groups.0.insert(index, Group { ensemble, depth: 0, circuits: 0 });
+            let (key, index) = (key(recording), groups.index(recording));
+            if groups.0.get(index).is_none_or(|group| group.key != key) {
+                groups.0.insert(index, Group { key, depth: 0, circuits: 0 });
             }
             let group = &mut groups.0[index];
             (group.depth, group.circuits) = (group.depth.max(recording.extent[0]), group.circuits + 1);
@@ -80,8 +72,8 @@ impl Groups {
     }
 
     fn index(&self, recording: &Recording) -> usize {
-        let ensemble = Ensemble::of(recording);
-        self.0.partition_point(|group| group.ensemble < ensemble)
+        let key = key(recording);
+        self.0.partition_point(|group| group.key < key)
     }
 
     pub fn rows(&self) -> f64 {
@@ -114,10 +106,13 @@ impl Groups {
     pub fn report(&self, tally: &Indexed<Sums>, report: &mut Report) {
         let is_clear = tally.iter().all(|(_, sums)| sums.unclear == 0);
         for (index, Sums { bounds, learned, .. }) in tally.iter() {
-            let (Group { ensemble, depth, circuits: given }, circuits) = (&self.0[index], bounds.circuits());
+            let (Group { key: (ensemble, _), depth, circuits: given }, circuits) =
+                (&self.0[index], bounds.circuits());
             let mean = |t| if *given == 1 { bounds.of_circuits(t) } else { bounds.of_ensemble(t) };
-            let (width, rate) = ensemble.shape.map(|(width, rate, _)| (width, rate)).unzip();
-            (1..=*depth).for_each(|t| report.push(BoundRow { width, rate, t, circuits, bound: mean(t) }));
+            let (width, rate, group) = (ensemble.sites, ensemble.rate, || Extra(ensemble.tag.clone()));
+            (1..=*depth).for_each(|t| {
+                report.push(BoundRow { width, rate, group: group(), t, circuits, bound: mean(t) })
+            });
             if let (Some(width), Some(rate), Some(bound), 2..) = (width, rate, mean(*depth), given) {
                 let share = Estimate::share(circuits - learned, circuits);
                 let (quantity, Estimate { value: y, error }) =

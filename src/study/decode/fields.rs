@@ -5,14 +5,11 @@ use crate::{
     error::Result,
     formats::{
         layout::MOST_STEPS_OR_SITES,
-        shots::{Answers, Format, Label},
+        shots::{Answers, Format, Label, MOST_BITS},
     },
     learn::Decoder,
     settings::{Kind, Setting, Settings, table},
 };
-
-/// Far more measurements than any device makes in one shot.
-const MOST_BITS: u64 = 10_000_000;
 
 const FROM_THE_FILE: (&str, &str) = ("auto", "From the file");
 
@@ -56,14 +53,18 @@ const FORMAT: Setting<Format> = Setting {
 };
 
 const LABEL: Setting<Label> = Setting {
-    kind: Kind::Integer { min: 0, max: MOST_BITS },
+    kind: Kind::Integer { min: 0, max: MOST_BITS as u64 },
     meaning: |value| Some(Label::At(value.as_u64()? as usize)),
     absent: FROM_THE_FILE,
     ..Setting::choice(
         "label",
         "Label bit",
-        &[("first", "First measured", Label::At(0)), ("last", "Last measured", Label::Last)],
-        "Which bit is the reference's outcome, in the order of measurement: first, last, or its position from 0.",
+        &[
+            ("first", "First measured", Label::At(0)),
+            ("last", "Last measured", Label::Last),
+            ("file", "One file for each label", Label::File),
+        ],
+        "Which bit is the reference's outcome, in the order of measurement: first, last, or its position from 0. With file, none is: of two files, the first by name has label 0.",
     )
 };
 
@@ -81,9 +82,20 @@ const BITS: Setting<usize> = Setting::integer(
     "bits",
     "Record length",
     0,
-    MOST_BITS,
+    MOST_BITS as u64,
     "The measurements in one shot, without the label. Only b8 and hexadecimal files need it.",
 );
+
+const SITES: Setting<usize> = Setting {
+    absent: FROM_THE_FILE,
+    ..Setting::integer(
+        "L",
+        "Qubits",
+        1,
+        MOST_STEPS_OR_SITES as u64,
+        "The number of sites, for files that do not show where a step or the ring ends.",
+    )
+};
 
 pub fn answers(settings: &mut Settings) -> Result<Answers> {
     Ok(Answers {
@@ -91,5 +103,6 @@ pub fn answers(settings: &mut Settings) -> Result<Answers> {
         label: settings.optional(&LABEL, "auto")?,
         axis: settings.optional(&LABEL_AXIS, "auto")?,
         bits: settings.optional(&BITS, "auto")?,
+        sites: settings.optional(&SITES, "auto")?,
     })
 }

@@ -6,15 +6,20 @@ use crate::{
     error::Result,
     plot::{Figure, Guide, Point, Scale, Series, Style},
     report::Report,
-    study::curves::{curve, groups},
+    study::curves::curve,
 };
 
 fn entropy(rows: &[BoundRow]) -> Figure {
-    let curve = |(colour, rows): (usize, &Vec<&BoundRow>)| {
-        let label = rows[0].width.zip(rows[0].rate).map(|(width, rate)| format!("L = {width}, p = {rate}"));
-        let mut series = curve(label.unwrap_or_default(), colour, Style::LinePoints, rows, &|row| {
-            (row.t as f64, row.bound)
-        });
+    let curve = |(colour, rows): (usize, &[BoundRow])| {
+        let BoundRow { width, rate, group, .. } = &rows[0];
+        let parts = [
+            width.map(|width| format!("L = {width}")),
+            rate.map(|rate| format!("p = {rate}")),
+            group.0.clone(),
+        ];
+        let label = Vec::from_iter(parts.into_iter().flatten()).join(", ");
+        let mut series =
+            curve(label, colour, Style::LinePoints, &Vec::from_iter(rows), &|row| (row.t as f64, row.bound));
         // Half of a Bell pair has exactly one bit.
         series.points.insert(0, Point { x: 0.0, y: 1.0, error: None });
         series
@@ -32,7 +37,7 @@ fn entropy(rows: &[BoundRow]) -> Figure {
         ),
         x: Scale::linear("step t"),
         y: Scale::linear("bound on S_Q (bits)").between(0.0, 1.05),
-        series: groups(rows, |row| (row.width, row.rate)).iter().enumerate().map(curve).collect(),
+        series: rows.chunk_by(|earlier, later| earlier.t < later.t).enumerate().map(curve).collect(),
         ..Figure::default()
     }
 }

@@ -98,11 +98,10 @@ fn an_ensemble_comes_back_as_its_entropy_and_as_a_table_for_collapse() {
     assert_eq!(decode(&files).table("entropy"), report.table("entropy"));
     files[1].name = "stray.csv".into();
     assert!(
-        run_for_test("study=decode", &files)
-            .err()
-            .unwrap()
-            .message
-            .contains("no circuit given has this name")
+        decode(&files)
+            .notes
+            .iter()
+            .any(|note| note.starts_with("Set aside: stray.csv: no circuit given has this name"))
     );
 }
 

@@ -1,25 +1,33 @@
 //! Lines and numbers, as people type them.
 
-use super::File;
-use crate::error::Result;
-pub(super) use crate::settings::quoted;
+use super::Attempt;
+use crate::formats::File;
+pub use crate::settings::quoted;
 use std::borrow::Cow;
 
-impl File {
-    pub(super) fn text(&self) -> Result<Cow<'_, str>> {
-        let bytes = self.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
-        if bytes.trim_ascii().is_empty() {
-            return Err(self.refuse("the file is empty."));
-        }
-        if self.is_binary() {
-            return Err(self.refuse("this is not UTF-8 text. From a spreadsheet, save it as “CSV UTF-8”."));
-        }
-        Ok(String::from_utf8_lossy(bytes))
-    }
+/// Sets off the cells of a table that was made from a workbook or from JSON. No cell holds it.
+pub const CELL_BREAK: char = '\x1f';
 
-    pub(super) fn is_binary(&self) -> bool {
-        self.bytes.iter().take(4_096).any(|&byte| byte < b'\t')
+impl File {
+    /// UTF-8, or the UTF-16 that a byte-order mark announces.
+    pub(in crate::formats) fn text(&self) -> Attempt<Cow<'_, str>> {
+        let (text, ..) = encoding_rs::UTF_8.decode(&self.bytes);
+        if text.trim().is_empty() {
+            return Err(self.stray("the file is empty."));
+        }
+        if text.bytes().take(4_096).any(|byte| byte < b'\t') {
+            return Err(self.stray(
+                "this is not text in UTF-8 or UTF-16, nor .xlsx, .npy, .npz or .zip. Save it as one of those.",
+            ));
+        }
+        Ok(text)
     }
+}
+
+/// One line of a table, from its cells.
+pub fn joined(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let cell = |text: &str| text.replace(['\n', '\r', '"', CELL_BREAK], " ") + "\x1f";
+    cells.into_iter().map(|text| cell(text.as_ref())).collect::<String>() + "\n"
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +51,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let all = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
     let holds_something = |text: &str| {
         !text.starts_with("```")
-            && text.chars().any(|letter| !letter.is_whitespace() && !",;\"".contains(letter))
+            && text.chars().any(|letter| !letter.is_whitespace() && !",;\"\x1f".contains(letter))
     };
     (1..).zip(all).map(|(number, text)| Line { number, text }).filter(move |line| holds_something(line.text))
 }
@@ -52,6 +60,10 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
 pub fn number(cell: &str) -> Option<f64> {
     let parsed = cell.parse().or_else(|_| cell.replace('−', "-").replace(',', ".").parse());
     parsed.ok().filter(|value: &f64| value.is_finite())
+}
+
+pub fn is_number(cell: &str) -> bool {
+    number(cell).is_some()
 }
 
 /// Whether `mark` could as well set off thousands as decimals, as in 1,234.

@@ -1,7 +1,7 @@
 //! NumPy's `.npy`: a header that is a Python dictionary, then the array's bytes.
 
-use super::{File, text::quoted};
-use crate::error::Result;
+use super::text::quoted;
+use crate::{error::Result, formats::File};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -81,6 +81,10 @@ impl<'a> Array<'a> {
     #[inline]
     pub fn real(&self, item: usize) -> f64 {
         self.number(if self.kind == b'c' { 2 * item } else { item })
+    }
+
+    pub fn items(&self) -> usize {
+        self.shape.iter().product()
     }
 
     pub fn imaginary(&self, item: usize) -> f64 {

@@ -1,0 +1,179 @@
+//! The folder of `--out`. A file that the lab did not write is never replaced, and the folder holds one run, whole.
+//!
+//! A hidden ledger lists the files of the last run with their checksums. One that no longer matches has been edited,
+//! and is the user's from then on.
+
+use super::disk::Input;
+use entlab::{
+    error::{Error, Result},
+    formats::{File, is_hidden},
+};
+use std::{
+    collections::BTreeSet,
+    fs,
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+const LEDGER: &str = ".entlab-written";
+
+/// Where a run's files wait until all are there.
+const STAGE: &str = ".entlab-run";
+
+/// It is put in place last and taken away first, so where it stands, the whole run does.
+pub const REPORT: &str = "report.json";
+
+/// Each file's name and checksum.
+type Ledger = BTreeSet<(String, u32)>;
+
+pub struct Folder {
+    path: PathBuf,
+    /// Neither replaced nor removed, even if the lab wrote them.
+    inputs: BTreeSet<PathBuf>,
+}
+
+fn checksum(path: &Path) -> io::Result<u32> {
+    let (mut file, mut hasher, mut buffer) =
+        (fs::File::open(path)?, crc32fast::Hasher::new(), vec![0; 1 << 16]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hasher.finalize()),
+            length => hasher.update(&buffer[..length]),
+        }
+    }
+}
+
+fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| Error::failed(format!("Cannot write {}: {error}.", path.display()))
+}
+
+impl Folder {
+    /// Tries a write at once, so that a bad path does not cost a long run.
+    pub fn create(path: &Path, inputs: &[Input]) -> Result<Self> {
+        let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+        let ready = fs::create_dir_all(path)
+            .and_then(|()| tempfile::tempfile_in(path))
+            .and_then(|_| path.canonicalize());
+        Ok(Self {
+            path: ready
+                .map_err(|error| Error::refused(format!("Cannot write in {}: {error}.", path.display())))?,
+            inputs: inputs.iter().filter_map(|input| input.path.canonicalize().ok()).collect(),
+        })
+    }
+
+    fn refuse(&self, name: &str, cause: &str) -> Error {
+        let path = self.path.join(name);
+        Error::refused(format!(
+            "{} {cause}, and would be replaced. Move it, or choose another --out.",
+            path.display()
+        ))
+    }
+
+    /// `objection` is given the file of that name, if there is one, and says why it must stay.
+    pub fn require_replaceable(&self, name: &str, objection: impl Fn(&File) -> Option<String>) -> Result<()> {
+        let path = self.path.join(name);
+        if path.symlink_metadata().is_err() {
+            return Ok(());
+        }
+        let cause = fs::read(&path)
+            .map_or_else(|_| Some("cannot be read".into()), |bytes| objection(&File::new(name, bytes)));
+        cause.map_or(Ok(()), |cause| Err(self.refuse(name, &cause)))
+    }
+
+    /// A file that stands alone. It is written under a hidden name, and renamed when all is on disk.
+    pub fn write(&self, file: &File) -> Result<()> {
+        let target = self.path.join(&file.name);
+        let write = || -> io::Result<()> {
+            // Unlike the builder's own files, this one gets the usual permissions.
+            let create = |path: &Path| fs::File::create_new(path);
+            let mut partial = tempfile::Builder::new().prefix(".entlab-").make_in(&self.path, create)?;
+            partial.write_all(&file.bytes)?;
+            partial.as_file().sync_data()?;
+            partial.persist(&target).map(drop).map_err(|failure| failure.error)
+        };
+        write().map_err(unwritable(&target))
+    }
+
+    /// The files of earlier runs that are still as the lab wrote them.
+    fn own_files(&self) -> Ledger {
+        let listed: Ledger = fs::read(self.path.join(LEDGER))
+            .ok()
+            .and_then(|json| serde_json::from_slice(&json).ok())
+            .unwrap_or_default();
+        let is_intact = |(name, sum): &(String, u32)| {
+            let path = self.path.join(name);
+            path.parent() == Some(&self.path)
+                && path.symlink_metadata().is_ok_and(|about| about.is_file())
+                && checksum(&path).ok() == Some(*sum)
+        };
+        listed.into_iter().filter(is_intact).collect()
+    }
+
+    fn require_free(&self, own: &Ledger, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        let is_own = own.range((name.to_owned(), 0)..=(name.to_owned(), u32::MAX)).next().is_some();
+        match () {
+            () if self.inputs.contains(&path) => Err(self.refuse(name, "is an input")),
+            () if path.symlink_metadata().is_ok() && !is_own => {
+                Err(self.refuse(name, "is not as this entlab wrote it"))
+            }
+            () => Ok(()),
+        }
+    }
+
+    /// Refuses before a run, as far as its files' names are known by then.
+    pub fn require_room(&self, mut names: impl Iterator<Item = String>) -> Result<()> {
+        let own = self.own_files();
+        names.try_for_each(|name| self.require_free(&own, &name))
+    }
+
+    /// Replaces the folder's run with these files. Until all are written, the earlier run stays as it is.
+    pub fn write_run(&self, files: impl Iterator<Item = File>) -> Result<()> {
+        let (stage, failed) = (self.path.join(STAGE), unwritable(&self.path));
+        // Two runs take turns. Some network file systems have no locks, and go without.
+        let turn = fs::File::open(&self.path).ok();
+        turn.iter().for_each(|folder| _ = folder.lock());
+        _ = fs::remove_dir_all(&stage);
+        fs::create_dir(&stage).map_err(&failed)?;
+        let outcome = self.stage(&stage, files).and_then(|new| self.commit(&stage, &new));
+        _ = fs::remove_dir_all(&stage);
+        outcome
+    }
+
+    fn stage(&self, stage: &Path, files: impl Iterator<Item = File>) -> Result<Ledger> {
+        let write = |file: File| {
+            let written = fs::File::create(stage.join(&file.name))
+                .and_then(|mut new| new.write_all(&file.bytes).and_then(|()| new.sync_data()));
+            written.map_err(unwritable(&self.path.join(&file.name)))?;
+            Ok((file.name, crc32fast::hash(&file.bytes)))
+        };
+        files.map(write).collect()
+    }
+
+    fn commit(&self, stage: &Path, new: &Ledger) -> Result<()> {
+        let old = self.own_files();
+        new.iter().try_for_each(|(name, _)| self.require_free(&old, name))?;
+        let keep = |ledger: &Ledger| {
+            self.write(&File::new(LEDGER, serde_json::to_vec(ledger).expect("a ledger is plain data")))
+        };
+        // With both runs in the ledger, the next one can clear up after a kill at any point below.
+        keep(&(&old | new))?;
+        let is_report = |(name, _): &&(String, u32)| name == REPORT;
+        let stale = old.iter().filter(is_report).chain(old.iter().filter(|entry| !is_report(entry)));
+        for path in stale.map(|(name, _)| self.path.join(name)).filter(|path| !self.inputs.contains(path)) {
+            fs::remove_file(&path).map_err(unwritable(&path))?;
+        }
+        for (name, _) in new.iter().filter(|entry| !is_report(entry)).chain(new.iter().filter(is_report)) {
+            let path = self.path.join(name);
+            fs::rename(stage.join(name), &path).map_err(unwritable(&path))?;
+        }
+        keep(new)
+    }
+}
+
+/// Whether this is a folder with a run of the lab's and nothing else.
+pub fn holds_only_a_run(path: &Path) -> bool {
+    let own = Folder { path: path.into(), inputs: BTreeSet::new() }.own_files().len();
+    let is_visible = |entry: &fs::DirEntry| !is_hidden(&entry.file_name().to_string_lossy());
+    own > 0 && path.read_dir().is_ok_and(|entries| entries.flatten().filter(is_visible).count() == own)
+}
