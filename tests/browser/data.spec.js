@@ -1,4 +1,4 @@
-import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import {
   downloadFrom,
   drop,
@@ -6,6 +6,7 @@ import {
   expectAccessible,
   open,
   runInPage,
+  savedReport,
   setControl,
   settled,
   test,
@@ -22,6 +23,13 @@ const headline = (page) => page.locator(".results .stats dd");
 async function choose(page, files, label = /^Choose/) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, label).click()]);
   await chooser.setFiles(files);
+  await settled(page);
+}
+
+const casePath = (name) => new URL(`../cases/${name}`, import.meta.url).pathname;
+
+async function setRole(page, column, role) {
+  await page.getByLabel(`Role of ${column}`, { exact: true }).selectOption(role);
   await settled(page);
 }
 
@@ -67,7 +75,7 @@ test("the page asks what b8 does not say, and forgets the answers with the file"
   await expect(page.locator(".understood tbody td")).toContainText(["run.b8", "Stim b8", "X", "1024", "10"]);
   await expect(page.locator(".scores tbody td").last()).toHaveText("bit3");
 
-  await drop(page, "other.01", "01\n10\n");
+  await choose(page, file("other.01", "01\n10\n"));
   await expect(page.locator(".question h2")).toHaveText("Which bit is the reference's outcome?");
 });
 
@@ -80,6 +88,8 @@ test("an exported ensemble tells returning shots their axis, label and places", 
   await expect(form.locator('[data-setting="L"]')).toContainText("L must be an even number");
   for (const [name, value] of Object.entries({ L: 2, T: 1, p: 1, circuits: 2 }))
     await setControl(form, name, value);
+  // The shots below are made up, and a Clifford circuit's determined measurements would give them away.
+  await setControl(form, "gates", "haar");
   const archive = await downloadFrom(button(page, "Download ensemble.zip"));
 
   const shots = [
@@ -147,6 +157,82 @@ test("the network last trained gives its verdict too, with a warning outside its
   await expect(page.locator(".network-verdict")).toContainText(
     "unlike those that the network was trained on",
   );
+});
+
+test("a doubtful column is asked about in the preview, and the report records the answer", async ({
+  page,
+}) => {
+  await open(page, "study=state");
+  await choose(page, casePath("states/wide_rates.csv"));
+  await expect(page.locator(".question h2")).toHaveText("What do these columns hold?");
+  await expect(page.locator("[data-verdict]")).toHaveCount(0);
+  await expect(page.getByLabel("Role of note")).toHaveValue("setting");
+  await expectAccessible(page);
+  await setRole(page, "C4", "rate");
+  await setRole(page, "samp_period", "time");
+  await setRole(page, "num_samp", "repeats");
+  await expect(page.locator("[data-verdict]")).toHaveText("entangled");
+  const { tables } = await savedReport(page);
+  expect(tables.counts[0].count).toBeCloseTo(6802, 1);
+  expect(tables.read).toContainEqual({
+    file: "wide_rates.csv",
+    column: "C4",
+    role: "rate",
+    by: "your setting",
+  });
+
+  // The next file has none of those columns.
+  await choose(page, casePath("states/time_s.xlsx"));
+  await expect(page.getByLabel("Role of time (s)")).toHaveValue("time");
+  await expect(page.locator("[data-verdict]")).not.toHaveText("entangled");
+});
+
+test("a second parameter is offered value by value, and names stay text", async ({ page }) => {
+  await open(page, "study=collapse");
+  const table = readFileSync(casePath("scaling/two_parameters.csv"), "utf8");
+  await drop(page, "two.csv", table.replace(",r,", ",<i>r,"));
+  await button(page, "<i>r = 0.2").click();
+  await settled(page);
+  await expect(headline(page).first()).toHaveText(/^0\.2(69|70|7\b)/);
+  await expect(page.locator(".preview i")).toHaveCount(0);
+  await button(page, "Read all rows").click();
+  await expect(page.locator(".question h2")).toHaveText("Which rows are wanted?");
+});
+
+test("a folder is read with its subfolders, a stray file is set aside, and a second drop adds", async ({
+  page,
+}, { outputDir }) => {
+  const folder = `${outputDir}/runs`;
+  for (const index of [0, 1])
+    cpSync(casePath(`scaling/sample_size/run${index}.dat`), `${folder}/day${index}/run.dat`);
+  writeFileSync(`${folder}/notes.txt`, "Cooled down at noon.");
+  await open(page, "study=collapse");
+  await tryExample(page, "a monitored circuit");
+  // Only the browser itself can make a drop that holds a folder.
+  const [session, { x, y }] = await Promise.all([
+    page.context().newCDPSession(page),
+    page.locator(".drop-zone").boundingBox(),
+  ]);
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", {
+      type,
+      x: x + 5,
+      y: y + 5,
+      data: { items: [], files: [folder], dragOperationsMask: 1 },
+    });
+  await expect(page.locator(".file-list li")).toContainText([
+    "runs/day0/run.dat",
+    "runs/day1/run.dat",
+    "runs/notes.txt",
+  ]);
+  await expect(page.locator(".set-aside summary")).toHaveText("Set aside: runs/notes.txt");
+  await drop(page, "run2.dat", readFileSync(casePath("scaling/sample_size/run2.dat"), "utf8"));
+  await expect(page.locator(".sizes label")).toContainText(["L = 8", "L = 16", "L = 32"]);
+  await expect(headline(page).first()).toHaveText(/^0\.(299|30)/);
+
+  await button(page, "Remove all").click();
+  await choose(page, folder, "Add a folder");
+  await expect(page.locator(".sizes label")).toHaveCount(2);
 });
 
 test("a file past the limit is refused without being read", async ({ page }, { outputDir }) => {

@@ -23,6 +23,7 @@
  * @property {number} seconds About how long one worker would take.
  * @property {boolean} neural Whether it trains networks.
  * @property {Row[]} understood What was read from the user's files.
+ * @property {string | null} [preview] Their tables, with the roles of the columns, as JSON.
  *
  * @typedef {object} Progress
  * @property {number} done Units finished.

@@ -16,7 +16,7 @@ import { asText, fullLink, spellOut } from "../engine/links.js";
  * @property {number} [gesture] Changes of one drag share it, and one Back undoes them. Inputs from a link have none.
  *
  * @typedef {"planning" | "empty" | "ready" | "running" | "done" | "stopped" | "error"} Phase
- * @typedef {Error & { kind?: string, setting?: string }} Failure
+ * @typedef {Error & { kind?: string, setting?: string, preview?: string }} Failure
  *
  * @typedef {object} Work What has been done about some inputs, which may no longer be the latest.
  * @property {Inputs} inputs

@@ -41,7 +41,7 @@ export function makeView({ signal, set, showFindings }) {
     ],
     intake: {
       accepts:
-        "One table with the columns L, p, y and error, or a file of p, y and error for each size, named like data_L16.dat.",
+        "A table of L, p, y and error, in text or Excel; or a column for each size; or a file for each, named like data_L16.dat.",
       takesSeveral: true,
       typing: {
         label: "Or paste a table",

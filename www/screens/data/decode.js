@@ -7,7 +7,6 @@ import { asCsv } from "../../ui/figure.js";
 import { explainer, glossary } from "../../ui/screen.js";
 import { dataTable } from "../../ui/table.js";
 import { formatEstimate, formatNumber } from "../../ui/text.js";
-import { QUESTIONS, question } from "./questions.js";
 import { stats } from "../../ui/stats.js";
 
 /** @import { Report, Row } from "../../engine/types.js" */
@@ -35,10 +34,11 @@ const SCORES = {
 const FORMATS = {
   CSV: "One circuit, with the header axis,label,t1_q3,t1_q7 and so on. Outcomes are bits, where 0 means +1, or ±1.",
   "Stim 01 and b8": "As Stim's sampler writes them. The first measurement is the first bit.",
-  Qiskit: "Counts or memory as JSON, or memory strings one to a line. The first measurement is on the right.",
+  Qiskit:
+    "Counts, memory, a list for each register or a whole runtime result as JSON. The first measurement is on the right.",
   NumPy: "Images of 0 and ±1 with the shape (shots, T, L), and a second array of labels.",
   "Names of files":
-    "Files whose names differ only in a last _X, _Y or _Z are one circuit. All others are decoded apart.",
+    "Files whose names differ only in a last _X, _Y or _Z are one circuit. All others are decoded apart, and averaged unless their names or folders give another L or p.",
 };
 
 /** Tables of more rows start closed, and curves beyond this many get no headline. */
@@ -84,7 +84,7 @@ function scores({ tables: { score, scaling } }) {
 }
 
 /** @param {import("../data.js").Stage} stage @returns {Promise<import("../data.js").View>} */
-export async function makeView({ set, showFindings }) {
+export async function makeView({ showFindings }) {
   const [above, below] = [h("div", { class: "slot" }), h("div", { class: "slot" })];
   const noisy = "L=8&T=8&p=0.25&readout=0.01&shots=1000";
   return {
@@ -94,7 +94,7 @@ export async function makeView({ set, showFindings }) {
     ],
     intake: {
       accepts:
-        "CSV, Stim 01 or b8, Qiskit counts or memory, NumPy images, a zip of these, or a saved report.",
+        "CSV or Excel, Stim 01 or b8, Qiskit or IBM results, NumPy arrays, a folder or zip of these, or a saved report.",
       takesSeveral: true,
       examples: [
         { label: "Example: one noisy circuit", load: () => simulatedShots(`${noisy}&seed=9`) },
@@ -104,19 +104,12 @@ export async function makeView({ set, showFindings }) {
     experiment: {
       main: ["decoder", "shots", "window"],
       onPlan: (summary) => showFindings(understood(summary.understood)),
-      onQuestion({ setting = "", message }) {
-        if (!Object.hasOwn(QUESTIONS, setting)) return false;
-        const form = question(setting, message, (answer) => set({ [setting]: answer }));
-        showFindings(form);
-        /** @type {HTMLElement} */ (form.elements[0]).focus();
-        return true;
-      },
       onReport(report) {
         above.replaceChildren(headline(report.tables.entropy ?? []));
         below.replaceChildren(report.complete && report.tables.score ? scores(report) : "");
       },
     },
-    aboutFiles: [...Object.keys(QUESTIONS), "site"],
+    aboutFiles: ["site", "L", "layout"],
     above,
     below,
     aside: await ensembleExport(),

@@ -113,7 +113,7 @@ export async function makeView() {
     ],
     intake: {
       accepts:
-        "A 4 × 4 matrix from NumPy, MATLAB, Mathematica or a spreadsheet, or a count for each setting: HH, HV, … DR.",
+        "A 4 × 4 matrix from NumPy, MATLAB, Mathematica or a spreadsheet, or counts by polarisation (HH, HV, …), by angle or by Pauli basis.",
       typing: { label: "Or paste it", placeholder: "1/2 0 0 1/2\n0 0 0 0\n0 0 0 0\n1/2 0 0 1/2" },
       examples: [
         { label: "Example: a matrix", load: () => storedExample("matrix.txt") },
