@@ -29,7 +29,7 @@ async function runInBundle(bundle, link) {
   return report;
 }
 
-/** @param native The command line, to train networks with. It is quicker, and its networks only resemble the page's. */
+/** @param native The command line, for all but the quickest runs. It is quicker, and its networks only resemble the page's. */
 export async function scriptEngine(native) {
   const studies = await load("studies");
   let neural;
@@ -53,15 +53,15 @@ export async function scriptEngine(native) {
   }
 
   async function compute({ link, neural: isNeural }) {
-    if (!isNeural) return runInBundle(studies, link);
     if (native) return execFileSync(native, ["run", link, "--threads", "1"], { maxBuffer: 1e9 });
-    return runInBundle((neural ??= await load("neural")), link);
+    return runInBundle(isNeural ? (neural ??= await load("neural")) : studies, link);
   }
 
   async function run(settings) {
     const summary = await plan(settings);
-    if (!summary.neural && summary.seconds < WORTH_CACHING_SECONDS) return JSON.parse(await compute(summary));
-    const file = `${cacheOf(summary.neural ? (native ?? wasmOf("neural")) : wasmOf("studies"))}/${digest(summary.link)}.json`;
+    if (!summary.neural && summary.seconds < WORTH_CACHING_SECONDS)
+      return JSON.parse(await runInBundle(studies, summary.link));
+    const file = `${cacheOf(native ?? wasmOf(summary.neural ? "neural" : "studies"))}/${digest(summary.link)}.json`;
     if (!existsSync(file)) writeFileSync(file, await compute(summary));
     return JSON.parse(readFileSync(file));
   }
