@@ -54,7 +54,7 @@ test("the exercises that pick a circuit find one for every student", async ({ pa
   }
 });
 
-test("names that the first release failed get exercises that hold, and other names keep their circuits", async ({
+test("names with unlucky seeds get exercises that hold, and other names keep their circuits", async ({
   page,
 }) => {
   await open(page, LECTURER);
@@ -63,6 +63,11 @@ test("names that the first release failed get exercises that hold, and other nam
   const key = await answerKey(page, "Student 1\nStudent 27\nStudent 44");
   expect([key[0]["Run 1 seed"], key[0]["Run 2 seed"]]).toEqual(["229653372", "229653433"]);
   for (const row of key) expect(Number(row["Question 2"]), row.name).toBeLessThan(0.65);
+
+  // The lab distrusts the fit of this name's own seed.
+  await page.getByRole("combobox").selectOption("critical-point");
+  const [row] = await answerKey(page, "Student 162");
+  expect(Number(row["Question 2"])).toBeCloseTo(0.16, 1);
 
   // This name's network made no mistake.
   await open(page, "exercise=werner&names=1");

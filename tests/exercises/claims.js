@@ -78,11 +78,14 @@ export const CLAIMS = {
     yield ["the shots did hold the answer", answer(3), 1];
   },
 
-  async *"critical-point"({ answer, find }) {
+  async *"critical-point"({ answer, find, part }) {
     yield ["the larger ring hides R better", answer(1), 0.2, 0.5];
     const right = "y in scaling where L = 32, p = 0.2 minus y in scaling where L = 8, p = 0.2";
     yield ["at the right-hand end the order is reversed", await find("Run 1", right), -1, -0.05];
-    yield ["the curves cross near 0.160", answer(2), 0.15, 0.17];
+    const crossing = await find("Run 1", "p in crossings where L_small = 8, L_large = 32");
+    yield ["the curves cross near 0.160", crossing, 0.15, 0.17];
+    const { amount } = part("Question 2").within;
+    yield ["the crossing, read from the plot, is marked right", crossing - answer(2), -amount, amount];
     yield ["ν is near 1.26, or more", answer(3), 1.1, 1.7];
     yield ["the decoder finds the same crossing", answer(4), 0.15, 0.17];
   },

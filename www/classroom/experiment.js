@@ -87,6 +87,8 @@ export async function experimentPart(run, sitting) {
   /** The latest news of each network in training. @type {Map<string, Row>} */
   const training = new Map();
   let planned = start;
+  // The search for a seed may have made the first result already. A network is left for the student to train.
+  const searched = isSlow(start) && !start.neural ? solver.reports.get(start.link) : undefined;
 
   /** @param {string} link */
   const keptResult = (link) => progress.resultsOf(run).find(({ report }) => respelt(report.link) === link);
@@ -119,7 +121,7 @@ export async function experimentPart(run, sitting) {
     presets: false,
     layout: "top",
     figures: (all) => figuresOf(run, all, study),
-    kept: ({ link }) => keptResult(link)?.report,
+    kept: ({ link }) => keptResult(link)?.report ?? (link === start.link ? searched : undefined),
     onPlan: (summary) => {
       planned = summary;
       training.clear();

@@ -10,9 +10,9 @@ import { evaluate, isMet } from "./query.js";
 /** @import { Part } from "./format.js" */
 /** @import { Requirement, Value } from "./query.js" */
 
-/** The search for a seed starts unasked, so each try must be quick. */
+/** The search for a seed starts unasked, so it tries many seeds only with a quick experiment. */
 const SEARCH = { seeds: 1000, seconds: 0.02 };
-/** A `require: … with` may train a network, so few seeds get that far. */
+/** A slower one, or a `require: … with`, is tried on the few seeds that get that far. */
 const SLOW_SEARCH = { seeds: 10, seconds: 5 };
 
 /**
@@ -44,6 +44,8 @@ async function blaming(part, work) {
 export class Solver {
   /** Finished ones by their links, which are not run again. @type {Map<string, Report>} */
   reports = new Map();
+  /** @type {Map<string, Promise<Report>>} */
+  #running = new Map();
   /** @type {Map<Part, Promise<Settings>>} */
   #settled = new Map();
   #engine;
@@ -90,35 +92,34 @@ export class Solver {
     }
     if (!("seed" in summary.settings)) return stated;
     const first = this.isPersonal(part) ? this.#seed : summary.settings.seed;
-    const quick = part.require.filter(({ settings }) => !settings);
-    const slow = part.require.filter(({ settings }) => settings);
-    if (quick.length > 0 && (summary.neural || summary.seconds > SEARCH.seconds))
-      throw new Error("“require:” tries many seeds, so it needs a smaller experiment, with no network.");
+    const isQuick = !summary.neural && summary.seconds <= SEARCH.seconds;
+    const quick = part.require.filter(({ settings }) => isQuick && !settings);
+    const slow = part.require.filter((requirement) => !quick.includes(requirement));
 
     let [tried, candidates] = [0, 0];
     while (tried < SEARCH.seeds && candidates < SLOW_SEARCH.seeds) {
       const settings = { ...stated, seed: String(first + tried++) };
-      if (!(await this.#meetsAsStated(settings, quick))) continue;
-      if (await this.#meetsWhenChanged(settings, slow)) return settings;
+      if (!(await this.#meetsQuick(settings, quick))) continue;
+      if (await this.#meetsSlow(settings, slow)) return settings;
       candidates++;
     }
     throw new Error(`none of ${tried} seeds meets every “require:”.`);
   }
 
   /** @param {Settings} settings @param {Requirement[]} requirements */
-  async #meetsAsStated(settings, requirements) {
+  async #meetsQuick(settings, requirements) {
     if (requirements.length === 0) return true;
     const report = await this.#engine.run(settings, { signal: this.#signal });
     return requirements.every((requirement) => isMet(requirement, report));
   }
 
   /** @param {Settings} settings @param {Requirement[]} requirements */
-  async #meetsWhenChanged(settings, requirements) {
+  async #meetsSlow(settings, requirements) {
     for (const requirement of requirements) {
       const { link, seconds } = await this.#planChanged(settings, requirement.settings);
       if (seconds > SLOW_SEARCH.seconds)
         throw new Error(
-          `“require:” runs unasked, so what follows “with” may take ${SLOW_SEARCH.seconds} seconds at most.`,
+          `“require:” runs unasked, so its experiment may take ${SLOW_SEARCH.seconds} seconds at most.`,
         );
       if (!isMet(requirement, await this.report(link))) return false;
     }
@@ -145,7 +146,11 @@ export class Solver {
   /** @param {Settings | string} settings */
   async report(settings) {
     const { link } = await this.#engine.plan(settings);
-    const report = this.reports.get(link) ?? (await this.#engine.run(link, { signal: this.#signal }));
+    const finished = this.reports.get(link);
+    if (finished) return finished;
+    const running = this.#running.get(link) ?? this.#engine.run(link, { signal: this.#signal });
+    this.#running.set(link, running);
+    const report = await running.finally(() => this.#running.delete(link));
     this.reports.set(link, report);
     return report;
   }
