@@ -35,7 +35,9 @@ function resultsOf(exercise, row, solverOf) {
   return { answer: (number) => row[`Question ${number}`], part, solver, report, find };
 }
 
-for (const name of positionals.length > 0 ? positionals : Object.keys(CLAIMS)) {
+const builtIn = readFileSync("www/exercises/index.txt", "utf8").trim().split("\n");
+for (const name of positionals.length > 0 ? positionals : builtIn) {
+  if (!CLAIMS[name]) throw new Error(`State what “${name}” claims in tests/exercises/claims.js.`);
   const exercise = parseExercise(readFileSync(`www/exercises/${name}.txt`, "utf8"));
   const ranges = new Map();
   let failed = 0;
