@@ -35,7 +35,7 @@ pub const DEPTH: Setting<usize> = Setting::integer(
     "Steps",
     1,
     16_384,
-    "The number of steps. Each is one layer of gates, then measurements.",
+    "The number of steps. Each is one layer of gates, or of XX measurements, and then measurements of Z.",
 );
 
 pub const RATE: Setting<f64> =
@@ -57,7 +57,8 @@ pub const START: Setting<Start> = Setting::choice(
     "start",
     "Initial state",
     &[("product", "Product", Start::Product), ("scrambled", "Scrambled", Start::Scrambled)],
-    "All qubits start in |0⟩. A scrambled start first runs 2L layers of gates without measurements.",
+    "All qubits start in |0⟩. A scrambled start first runs 2L layers of gates without measurements, or joins an \
+     Ising chain in one cluster.",
 );
 
 pub const READOUT: Setting<f64> =

@@ -80,7 +80,7 @@ impl Study for Trajectories {
         Preset { label: "Three steps (Fig. 1)", settings: "L=8&T=3&p=0.3&seed=133" },
         Preset { label: "Mixed phase", settings: "L=16&T=32&p=0.05" },
         Preset { label: "Pure phase", settings: "L=16&T=16&p=0.3&seed=14" },
-        Preset { label: "Measurements only", settings: "gates=ising&L=12&T=12&p=0.55" },
+        Preset { label: "Measurements only", settings: "gates=ising&L=12&T=12&p=0.55&seed=38" },
         Preset { label: "Haar gates", settings: "gates=haar&L=8&T=16&p=0.2" },
     ];
 

@@ -8,7 +8,7 @@ use super::{
     sweep::{Job, Sweep},
 };
 use crate::{
-    circuit::{Axis, Brickwork, Place},
+    circuit::{Axis, Brickwork, GateSet, Place},
     error::{Error, Result},
     formats::File,
     pace::Pace,
@@ -204,12 +204,14 @@ impl Study for Transfer {
             curve(label, colour, Style::LinePoints, rows, &|row| (row.narrow as f64, row.ratio))
         };
         let layout = self.ensemble.physics.layout.name();
+        let is_ising = self.ensemble.physics.gates == GateSet::Ising;
+        let reach = if is_ising { "the reference's cluster" } else { "the light cone" };
         Ok(vec![Figure {
             id: "transfer".into(),
             title: "Trained narrow, tested wide".into(),
             caption: format!(
                 "Of the wide circuits that can be learned from their own shots, the share that a decoder gets right \
-                 after training on a {layout} of only L_B qubits. It nears 1 once that {layout} holds the light cone.{}",
+                 after training on a {layout} of only L_B qubits. It nears 1 once that {layout} holds {reach}.{}",
                 self.job.decoding.caveat()
             ),
             x: Scale::linear("training width L_B"),

@@ -30,6 +30,32 @@ test("in every shot, the key's outcomes multiply to the way that the reference p
   expect(seen.size).toBe(2);
 });
 
+test("an Ising chain has measurements of bonds, and neither gates nor a light cone", async ({ page }) => {
+  const link = "study=circuit&gates=ising&L=8&T=10&p=0.6&seed=3";
+  const { tables } = await open(page, link).then(() => runInPage(page, link));
+  await button(page, "Table").click();
+  const rows = await measurements(page);
+  expect(rows.map(([t, site, what]) => [Number(t), Number(site), what !== "Z"])).toEqual(
+    tables.measurements.map(({ t, site, bond }) => [t, site, bond]),
+  );
+  const bonds = tables.measurements.filter(({ bond }) => bond);
+  const bars = await page.locator(".circuit-diagram .bond:not(.later)").getAttribute("d");
+  expect(bars.match(/M/g).length).toBe(bonds.length + bonds.filter(({ site }) => site === 7).length);
+  const marks = await page
+    .locator(".circuit-diagram :is(.plus, .minus)")
+    .evaluateAll((paths) => paths.flatMap((path) => path.getAttribute("d").match(/M[^a]+/g)));
+  expect(new Set(marks).size).toBe(rows.length);
+
+  for (const screen of ["circuit", "home"]) {
+    await open(page, screen === "home" ? "screen=home&gates=ising&p=0.7" : link);
+    await settled(page);
+    await expect(page.locator(".circuit-diagram :is(.gate, .cone)")).toHaveCount(0);
+    await expect(page.locator(".legend-bond")).toBeVisible();
+    await expect(page.locator(".legend-cone")).toBeHidden();
+  }
+  await expect(page.getByRole("slider", { name: "Measurement rate" })).toHaveValue("0.7");
+});
+
 test("stepping and playing pass from entangled through mixed to pure", async ({ page }) => {
   await open(page, PURIFYING);
   await settled(page);

@@ -2,6 +2,7 @@
 
 import { sourceOf } from "../engine/links.js";
 import { callEngine } from "../engine/pool.js";
+import { disclosure } from "../ui/disclosure.js";
 import { download, h } from "../ui/dom.js";
 import { asPng } from "../ui/figure.js";
 import { notice } from "../ui/screen.js";
@@ -12,18 +13,6 @@ import { standaloneSvg } from "./picture.js";
 import { circuitView } from "./view.js";
 
 /** @import { Report } from "../engine/types.js" */
-
-/** A button that shows and hides a panel. @param {string} label @param {HTMLElement} panel @param {() => void} onToggle */
-function disclosure(label, panel, onToggle) {
-  const button = h("button", { class: "quiet", "aria-expanded": false }, label);
-  panel.hidden = true;
-  button.onclick = () => {
-    panel.hidden = !panel.hidden;
-    button.ariaExpanded = String(!panel.hidden);
-    onToggle();
-  };
-  return button;
-}
 
 /** @param {import("./view.js").Options} options */
 export function circuitCard(options) {
@@ -65,9 +54,10 @@ export function circuitCard(options) {
   function fillTables() {
     const { circuit, shot } = view;
     if (tables.hidden || !circuit || !shot) return;
-    const outcomes = circuit.measurements.map(({ t, site, key }, at) => ({
+    const outcomes = circuit.measurements.map(({ t, site, key, bond }, at) => ({
       step: t,
       qubit: site,
+      ...(circuit.isIsing && { measures: bond ? "XX with the next" : "Z" }),
       outcome: signOfBit(shot.record[at]),
       ...(options.hideKey || circuit.isHaar ? {} : { key: key ? "yes" : "no" }),
     }));

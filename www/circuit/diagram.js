@@ -104,6 +104,22 @@ function gates(frame, moment) {
   return Object.entries(bricks).map(([kind, d]) => path(kind, d));
 }
 
+/** In an Ising chain, a bar joins the two wires of each XX measurement. @param {Frame} frame @param {Moment} moment */
+function bonds(frame, moment) {
+  const { measurements, starts, width } = frame.circuit;
+  const bars = { bond: "", "bond later": "" };
+  for (const { t, site, bond } of measurements.slice(starts[frame.firstStep], starts[frame.lastStep + 1])) {
+    // The bond that closes the ring also comes in from above.
+    for (const upper of !bond ? [] : site === width - 1 ? [site, -1] : [site]) {
+      const [from, to] = [edge(frame, upper, 0), edge(frame, upper + 1, 0)];
+      if (from < to) bars[t > moment.step ? "bond later" : "bond"] += `M${frame.x(t, 0.27)} ${from}V${to}`;
+    }
+  }
+  return Object.entries(bars).map(([kind, d]) =>
+    svg("path", { class: kind, d, "stroke-width": 1.5 * frame.radius }),
+  );
+}
+
 /** @param {number} x @param {number} y @param {number} r @param {number} sign */
 const signStrokes = (x, y, r, sign) => `M${x - r / 2} ${y}h${r}${sign > 0 ? `M${x} ${y - r / 2}v${r}` : ""}`;
 
@@ -115,8 +131,8 @@ function outcomes(frame, { shot, step, showsKey }) {
   const hasThreads =
     step >= time && time >= frame.firstStep && time <= frame.lastStep && circuit.keys.length <= MOST_THREADS;
   for (const at of frame.visibleMeasurements()) {
-    const { t, site, key } = circuit.measurements[at];
-    const [x, y] = [frame.measurementX(t), frame.y(site)];
+    const { t, key } = circuit.measurements[at];
+    const [x, y] = frame.pointOf(at);
     const sign = signOfBit(shot.record[at]);
     marks[t > step ? "unmeasured" : sign > 0 ? "plus" : "minus"] += disc(
       x,
@@ -142,7 +158,11 @@ function preparation(frame) {
   return [
     circuit.isScrambled && [
       svg("rect", { class: "gate", x: wiresX, y: top, width: 18, height: bottom - top, rx: 4 }),
-      svg("text", { class: "note", transform: `translate(${wiresX + 9} ${middle}) rotate(-90)` }, "scramble"),
+      svg(
+        "text",
+        { class: "note", transform: `translate(${wiresX + 9} ${middle}) rotate(-90)` },
+        circuit.isIsing ? "one cluster" : "scramble",
+      ),
     ],
     path("pair", `M${pairX} ${referenceY}V${y}`),
     path("reference", disc(pairX, referenceY, 4) + (frame.showsSite(circuit.site) ? disc(pairX, y, 4) : "")),
@@ -214,6 +234,7 @@ function guides(frame, { step, showsBox }) {
  */
 export function drawDiagram(element, frame, moment) {
   element.setAttribute("viewBox", `0 0 ${frame.width} ${frame.height}`);
-  const layers = [cone, wires, gates, guides, reference, preparation, outcomes, purification];
+  const chain = frame.circuit.isIsing ? [wires, bonds] : [cone, wires, gates];
+  const layers = [...chain, guides, reference, preparation, outcomes, purification];
   element.replaceChildren(...layers.map((layer) => svg("g", {}, [layer(frame, moment)].flat(2))));
 }

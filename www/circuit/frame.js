@@ -36,7 +36,11 @@ export class Frame {
     this.bottom = this.top + this.siteCount * this.siteHeight;
     this.height = this.bottom + 38;
     /** Of a measurement's mark. */
-    this.radius = clamp(Math.min(this.stepWidth * 0.27, this.siteHeight * 0.36), 3.2, 10);
+    this.radius = clamp(
+      Math.min(this.stepWidth * 0.27, this.siteHeight * 0.36) * (circuit.isIsing ? 0.78 : 1),
+      3.2,
+      10,
+    );
 
     this.firstStep = 1;
     this.firstSite = 0;
@@ -89,6 +93,12 @@ export class Frame {
     return step === 0 ? this.pairX - 14 : this.x(step, 0.72);
   }
 
+  /** Of a measurement's mark. One of a bond stands where a gate would, between its two wires. @param {number} at */
+  pointOf(at) {
+    const { t, site, bond } = this.circuit.measurements[at];
+    return bond ? [this.x(t, 0.27), this.y(site + 0.5)] : [this.measurementX(t), this.y(site)];
+  }
+
   /** The indices of the measurements in the window. */
   visibleMeasurements() {
     const { starts, measurements } = this.circuit;
@@ -112,8 +122,8 @@ export class Frame {
   measurementAt(x, y) {
     const reach = Math.max(this.radius + 2, Math.min(this.stepWidth, this.siteHeight) / 2);
     return this.visibleMeasurements().find((at) => {
-      const { t, site } = this.circuit.measurements[at];
-      return Math.hypot(this.measurementX(t) - x, this.y(site) - y) <= reach;
+      const [markX, markY] = this.pointOf(at);
+      return Math.hypot(markX - x, markY - y) <= reach;
     });
   }
 }

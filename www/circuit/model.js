@@ -4,7 +4,7 @@
 
 /**
  * @typedef {[number, number, number]} Vector
- * @typedef {{ t: number, site: number, key: boolean }} Measurement
+ * @typedef {{ t: number, site: number, key: boolean, bond?: boolean }} Measurement Of Z, or with `bond` of XX from the site to the next.
  *
  * @typedef {object} Shot
  * @property {string} axis Along which the reference was measured at the end.
@@ -18,6 +18,7 @@
  * @property {number} site The Bell-paired one.
  * @property {boolean} isRing Otherwise a line, with open ends.
  * @property {boolean} isHaar
+ * @property {boolean} isIsing It has no gates, and so no light cone.
  * @property {boolean} isNoisy
  * @property {boolean} isScrambled
  * @property {{ time: number, axis: string, constant: number } | undefined} purification With c of Eq. 10.
@@ -56,6 +57,7 @@ export function readCircuit(report, index = 0) {
     site: about.site,
     isRing: layout !== "line",
     isHaar: gates === "haar",
+    isIsing: gates === "ising",
     isNoisy: readout > 0 || depolarize > 0,
     isScrambled: start === "scrambled",
     purification: about.axis
@@ -72,6 +74,12 @@ export function readCircuit(report, index = 0) {
       path: trajectory.slice(shot * about.T, (shot + 1) * about.T),
     })),
   };
+}
+
+/** As in the columns of a file of shots. @param {Circuit} circuit @param {number} at */
+export function measurementName({ measurements }, at) {
+  const { t, site, bond } = measurements[at];
+  return `t${t} ${bond ? "b" : "q"}${site}`;
 }
 
 /**

@@ -25,7 +25,7 @@ function landmarks(circuit, showsKey) {
   return [
     svg("path", {
       class: "cone",
-      d: `M0 ${(circuit.site + 0.5) * down}L${upper.join("L")}L${lower.join("L")}Z`,
+      d: circuit.isIsing ? "" : `M0 ${(circuit.site + 0.5) * down}L${upper.join("L")}L${lower.join("L")}Z`,
     }),
     svg("path", { class: "keys", d: [...cells].join("") }),
     svg("path", { class: "now", d: purification ? `M${purification.time * across} 0V${ROWS}` : "" }),

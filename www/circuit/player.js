@@ -9,18 +9,19 @@ const STEP_MS = { least: 40, most: 700 };
 /**
  * @param {(step: number) => void} onStep
  * @param {AbortSignal} [signal]
+ * @param {number} first The step that it starts from.
  */
-export function player(onStep, signal) {
+export function player(onStep, signal, first = 0) {
   let timer = 0;
   const play = h(
     "button",
     { class: "primary circuit-play", onclick: () => (timer ? pause() : start()) },
     "Play",
   );
-  const next = h("button", { onclick: () => jump(current() < depth() ? current() + 1 : 0) }, "Step");
+  const next = h("button", { onclick: () => jump(current() < depth() ? current() + 1 : first) }, "Step");
   const scrubber = h("input", {
     type: "range",
-    min: 0,
+    min: first,
     step: 1,
     "aria-label": "Step shown",
     oninput: () => jump(current()),
@@ -50,7 +51,7 @@ export function player(onStep, signal) {
       if (step === depth()) pause();
       onStep(step);
     }, interval);
-    if (current() === depth()) onStep(0);
+    if (current() === depth()) onStep(first);
   }
 
   signal?.addEventListener("abort", pause);

@@ -2,14 +2,14 @@
 
 import { h } from "../ui/dom.js";
 import { rich } from "../ui/text.js";
-import { finalSign, signOfBit, signText, stateAt } from "./model.js";
+import { finalSign, measurementName, signOfBit, signText, stateAt } from "./model.js";
 
 /** @import { Circuit, Shot } from "./model.js" */
 
 const MOST_FACTORS = 14;
 
 /** @param {number} count @param {string} noun */
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /**
  * The reference's state after a step.
@@ -39,6 +39,12 @@ export function stateInWords(circuit, shot, step) {
       ? "Nothing has been measured"
       : `The ${counted(made, "outcome")} so far ${made === 1 ? "says" : "say"} nothing about it`;
   return `**Still mixed.** ${sofar}${step === depth ? ". Try more steps or a higher rate." : "."}`;
+}
+
+/** What a measurement measures. @param {Circuit} circuit @param {number} at */
+export function measurementInWords({ measurements, width }, at) {
+  const { t, site, bond } = measurements[at];
+  return `Step ${t}, ${bond ? `XX on qubits ${site} and ${(site + 1) % width}` : `qubit ${site}`}`;
 }
 
 /** @param {string} kind @param {string} value @param {string} note */
@@ -85,10 +91,9 @@ export function keyEquation(circuit, shot, step) {
     time > step ? chip("unknown", "?", note) : chip(signClass(sign), signText(sign), note);
 
   const spelled = keys.length > MOST_FACTORS ? MOST_FACTORS - 1 : keys.length;
-  const factors = keys.slice(0, spelled).map((at, index) => {
-    const { t, site } = measurements[at];
-    return factor(signs[index], t, `t${t} q${site}`);
-  });
+  const factors = keys
+    .slice(0, spelled)
+    .map((at, index) => factor(signs[index], measurements[at].t, measurementName(circuit, at)));
   if (spelled < keys.length)
     factors.push(factor(product(signs.slice(spelled)), purification.time, `${keys.length - spelled} more`));
 

@@ -8,7 +8,7 @@ import { Frame, clamp } from "./frame.js";
 import { readCircuit, signOfBit, signText, stateAt } from "./model.js";
 import { overview } from "./overview.js";
 import { player } from "./player.js";
-import { keyEquation, stateInWords } from "./story.js";
+import { keyEquation, measurementInWords, stateInWords } from "./story.js";
 
 /** @import { Report } from "../engine/types.js" */
 /** @import { Circuit } from "./model.js" */
@@ -48,6 +48,9 @@ class CircuitView {
   #equation = h("div", { class: "circuit-equation" });
   #shotNumber = h("span", { class: "muted small" });
   #keyLegend = legendEntry("key", "key measurement");
+  #gateLegend = legendEntry("gate", "gate");
+  #coneLegend = legendEntry("cone", "light cone");
+  #bondLegend = legendEntry("bond", "XX measurement");
   #overview = overview((step, site) => {
     this.#frame?.centreSite(site);
     this.#player.jump(step);
@@ -78,12 +81,13 @@ class CircuitView {
     const legend = h(
       "ul",
       { class: "circuit-legend small" },
-      legendEntry("gate", "gate"),
+      this.#gateLegend,
+      this.#bondLegend,
       legendEntry("plus", "outcome +1"),
       legendEntry("minus", "outcome −1"),
       legendEntry("unmeasured", "still to come"),
       this.#keyLegend,
-      legendEntry("cone", "light cone"),
+      this.#coneLegend,
       legendEntry("band", "entropy of R"),
       !compact &&
         h("li", {}, h("label", {}, h("input", { type: "checkbox", onchange: toggleBox }), " light-cone box")),
@@ -113,7 +117,7 @@ class CircuitView {
         !compact && !options.hideKey && this.#equation,
       ),
     );
-    this.#sitesLabel.hidden = true;
+    this.#sitesLabel.hidden = this.#bondLegend.hidden = true;
 
     this.diagram.addEventListener("pointermove", (event) => this.#hover(event));
     this.diagram.addEventListener("pointerleave", () => (this.#tip.hidden = true));
@@ -187,6 +191,8 @@ class CircuitView {
     this.#sites.max = String(circuit.width - frame.siteCount);
     this.#sites.value = String(frame.firstSite);
     this.#keyLegend.hidden = !showsKey || circuit.isHaar;
+    this.#gateLegend.hidden = this.#coneLegend.hidden = circuit.isIsing;
+    this.#bondLegend.hidden = !circuit.isIsing;
     this.#player.show(step, circuit.depth);
 
     const first = Math.max(0, step - TRAIL);
@@ -218,9 +224,9 @@ class CircuitView {
     const at = frame?.measurementAt(x, y);
     this.#tip.hidden = at === undefined;
     if (!frame || !shot || at === undefined) return;
-    const { t, site } = frame.circuit.measurements[at];
+    const { t } = frame.circuit.measurements[at];
     const outcome = t > this.#step ? "not yet measured" : signText(signOfBit(shot.record[at]));
-    this.#tip.textContent = `Step ${t}, qubit ${site}: ${outcome}`;
+    this.#tip.textContent = `${measurementInWords(frame.circuit, at)}: ${outcome}`;
     const room = this.#stage.clientWidth - this.#tip.offsetWidth;
     this.#tip.style.left = `${clamp(x * zoom() - this.#tip.offsetWidth / 2, 0, room)}px`;
     this.#tip.style.top = `${(y - 44) * zoom()}px`;

@@ -1,6 +1,6 @@
 // The rules of the decoding game.
 
-import { finalSign, signText } from "../circuit/model.js";
+import { finalSign, measurementName, signText } from "../circuit/model.js";
 
 /** @import { Circuit, Shot } from "../circuit/model.js" */
 /** @typedef {{ circuit: Circuit, purification: NonNullable<Circuit["purification"]> }} Puzzle */
@@ -14,9 +14,6 @@ export const RIVALS = [
   { decoder: "cnn", name: "Network", shots: 500 },
   { decoder: "parity", name: "Parity search", shots: EXAMPLES },
 ];
-
-/** @param {Circuit} circuit @param {number} at */
-export const measurementName = ({ measurements }, at) => `t${measurements[at].t} q${measurements[at].site}`;
 
 /** @param {Puzzle} puzzle */
 export function ruleOf({ circuit, purification }) {

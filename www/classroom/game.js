@@ -1,9 +1,9 @@
 // Be the decoder: learn the reference's sign from labelled records, then race the lab's decoders.
 
-import { signOfBit, signText } from "../circuit/model.js";
+import { measurementName, signOfBit, signText } from "../circuit/model.js";
 import { h } from "../ui/dom.js";
 import { dataTable } from "../ui/table.js";
-import { EXAMPLES, RIVALS, STREAK, measurementName, scoreOf, shotsOf } from "./decoding.js";
+import { EXAMPLES, RIVALS, STREAK, scoreOf, shotsOf } from "./decoding.js";
 import { aside, feedback, hints, messageOf } from "./pieces.js";
 import { confirmVerdict } from "./sitting.js";
 

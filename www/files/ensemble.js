@@ -41,7 +41,7 @@ export async function ensembleExport() {
   const section = explainer(
     "No shots yet? Export circuits to run on your device",
     "The archive holds each circuit three times, with the reference measured along X, Y and Z, as OpenQASM 3 and 2 and, " +
-      "for Clifford gates, as Stim. Run them, name each file of shots after its circuit, and drop them here with " +
+      "unless the gates are Haar, as Stim. Run them, name each file of shots after its circuit, and drop them here with " +
       "the archive or its manifest. In Stim, for example:",
     h("pre", { tabindex: 0 }, IN_STIM),
   );

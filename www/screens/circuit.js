@@ -25,8 +25,8 @@ export function mount(root, route) {
   root.append(
     heading(
       "Which measurements give the reference away?",
-      "The reference qubit R is entangled with one qubit of a chain, and then left alone. Gates spread that " +
-        "entanglement and measurements hunt for it. When they find it, R has a definite direction.",
+      "The reference qubit R is entangled with one qubit of a chain, and then left alone. The circuit spreads that " +
+        "entanglement, and measurements of single qubits hunt for it. When they find it, R has a definite direction.",
     ),
     experiment.element,
     explainer(
@@ -37,6 +37,9 @@ export function mount(root, route) {
         "Moving a slider extends the same circuit, and **New circuit** draws another.",
       "On a ring, a gate cut by the top edge goes on at the bottom. A line has open ends, and its end qubits rest " +
         "in the steps that give them no partner. Key measurements can lie outside the light cone, because the qubits there are entangled with those inside.",
+      "The Ising chain has no gates. It measures XX on pairs of neighbours (b5 is qubits 5 and 6), which joins them in " +
+        "a cluster, and Z on single qubits, which takes them out. R is pure once its cluster has no qubit left. A " +
+        "cluster can grow by many qubits in a step, so there is no light cone.",
     ),
     explainer(
       "What the words mean",

@@ -5,7 +5,7 @@ import { circuitView } from "../circuit/view.js";
 import { figures, run } from "../lab.js";
 import { asText, writeLink } from "../engine/links.js";
 import { hrefOf } from "../ui/address.js";
-import { isLocked, locksOf, widthStep } from "../ui/controls.js";
+import { isLocked, locksOf, ratesUpTo, widthsUpTo } from "../ui/controls.js";
 import { h, useStyles } from "../ui/dom.js";
 import { Experiment } from "../ui/experiment.js";
 import { heading, notice } from "../ui/screen.js";
@@ -19,11 +19,8 @@ import { rich } from "../ui/text.js";
 
 await useStyles("home");
 
-const SLIDERS = {
-  p: { min: 0, max: 0.5, step: 0.01 },
-  L: { min: 4, max: 24, step: widthStep },
-  T: { min: 2, max: 48, step: 1 },
-};
+const MOST = { L: 24, T: 48 };
+const SLIDERS = { p: ratesUpTo(0.5), L: widthsUpTo(MOST.L), T: { min: 2, max: MOST.T, step: 1 } };
 
 /** One rate deep in each phase, to set the user's curve against. */
 const LANDMARKS = [
@@ -34,13 +31,18 @@ const LANDMARKS = [
 /** The settings that the one circuit shares with the ensemble. */
 const SHARED = ["L", "T", "p", "layout", "start", "gates", "readout", "depolarize"];
 
-const CIRCUIT_CAPTION =
+/** @param {Report} report */
+const captionOf = ({ settings }) =>
   "A shot is one run of the circuit, with its own random outcomes. Once R is purified, the ringed outcomes " +
-  "together tell which way it points, unless noise spoils them. The light cone is all that the gates have linked to R so far.";
+  "together tell which way it points, unless noise spoils them. " +
+  (settings.gates === "ising"
+    ? "This chain has no gates: measuring XX joins qubits to R's cluster, and measuring Z takes them out."
+    : "The light cone is all that the gates have linked to R so far.");
 
 const TOUR = [
   ["circuit", "Circuit", "Step through one circuit, and find the measurements that give the reference away."],
   ["entropy", "Entropy", "Train a decoder on outcomes alone, with ideal, fully random or noisy gates."],
+  ["entanglement", "Entanglement", "Watch the chain's own entanglement grow with its length, or stay flat."],
   [
     "learning",
     "Learning",
@@ -64,7 +66,7 @@ let landmarks;
 
 /** The exact curves at the landmarks' rates. None where a link asks for more than the sliders can. @param {Report | Summary} experiment */
 async function landmarkSeries({ settings: { L, T, p, layout, start, gates } }) {
-  if (gates !== "clifford" || Array.isArray(p) || !(L <= SLIDERS.L.max && T <= SLIDERS.T.max)) return [];
+  if (gates !== "clifford" || Array.isArray(p) || !(L <= MOST.L && T <= MOST.T)) return [];
   const rates = LANDMARKS.map(({ p }) => p);
   const settings = writeLink({
     study: "entropy",
@@ -118,13 +120,14 @@ function tour() {
 function oneCircuit(signal, onNewCircuit) {
   const view = circuitView({ compact: true, signal, onNewCircuit });
   const problem = h("div", { class: "slot" });
+  const caption = h("p", { class: "caption" });
   const element = h(
     "section",
     { class: "card apart" },
     h("h2", null, "One circuit, shot by shot"),
     problem,
     view.element,
-    h("p", { class: "caption" }, CIRCUIT_CAPTION),
+    caption,
   );
   /** @type {ConstructorParameters<typeof Store>[1]} */
   const show = (state, before) => {
@@ -134,6 +137,7 @@ function oneCircuit(signal, onNewCircuit) {
     if (state.result && state.result !== before.result) {
       view.element.hidden = false;
       view.show(state.result.report);
+      caption.textContent = captionOf(state.result.report);
       element.dataset.link = state.result.report.link;
     }
     if (isBusy) return;
@@ -184,7 +188,7 @@ export function mount(root, route) {
   root.append(
     heading(
       "Can measurements give away a qubit that they never touch?",
-      "A reference qubit, R, is entangled with a chain of qubits. Gates hide its state, and measurements leak it. " +
+      "A reference qubit, R, is entangled with a chain of qubits. The circuit hides its state, and measurements leak it. " +
         "Move the sliders to see which wins.",
     ),
     experiment.element,

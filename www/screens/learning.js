@@ -49,7 +49,8 @@ const STUDIES = {
       "Why does it level off near 2T?",
       "Gates spread the reference's information by one site each way in each step, so after $T$ steps it lies " +
         "within $2T$ sites. A strip that wide holds nearly every key measurement.",
-      "Nearly, because measurements can teleport information past that cone. A few circuits need a wider strip.",
+      "Nearly, because measurements can teleport information past that cone. A few circuits need a wider strip. " +
+        "An Ising chain has no cone at all: there the strip must hold the reference's cluster.",
     ],
   },
 };

@@ -4,23 +4,31 @@ import { h, uniqueId } from "./dom.js";
 import { inputFor } from "./inputs.js";
 import { rich } from "./text.js";
 
-/** @import { Field, Span } from "./inputs.js" */
+/** @import { Field, Spans } from "./inputs.js" */
 /**
  * @typedef {object} ControlOptions
  * @property {string[]} [main] The settings in view, in order. The rest go under “More”.
  * @property {string[]} [hidden] Settings with no control.
  * @property {string[]} [locked] Settings that are shown and cannot be changed, or `all`.
  * @property {boolean} [more] False leaves out “More”.
- * @property {Record<string, Span | undefined>} [sliders]
+ * @property {Record<string, Spans | undefined>} [sliders]
+ * @property {Record<string, string>} [help] What to say under some controls, in place of the engine's words.
  */
 
-/** A ring's gates pair up all its qubits. @param {Record<string, string>} values */
-export const widthStep = ({ layout }) => (layout === "line" ? 1 : 2);
+/** A ring's gates pair up all its qubits. @param {number} max @returns {Spans} */
+export const widthsUpTo =
+  (max) =>
+  ({ layout }) => ({ min: 4, max, step: layout === "line" ? 1 : 2 });
 
-/** What is worth dragging through. The box beside a slider takes all that the engine does. @type {Record<string, Span>} */
+/** An Ising chain's transition is at ½, far above that of gates. @param {number} max @returns {Spans} */
+export const ratesUpTo =
+  (max) =>
+  ({ gates }) => ({ min: 0, max: gates === "ising" ? 1 : max, step: 0.01 });
+
+/** What is worth dragging through. The box beside a slider takes all that the engine does. @type {Record<string, Spans>} */
 const SLIDERS = {
-  p: { min: 0, max: 0.6, step: 0.01 },
-  L: { min: 4, max: 64, step: widthStep },
+  p: ratesUpTo(0.6),
+  L: widthsUpTo(64),
   T: { min: 1, max: 64, step: 1 },
   readout: { min: 0, max: 0.1, step: 0.0025 },
   depolarize: { min: 0, max: 0.05, step: 0.0025 },
@@ -41,7 +49,7 @@ class Control {
   /** @type {string | undefined} */
   #text;
 
-  /** @param {Field} field @param {Span | undefined} span @param {boolean} isFixed @param {import("./inputs.js").OnChange} onChange */
+  /** @param {Field} field @param {Spans | undefined} span @param {boolean} isFixed @param {import("./inputs.js").OnChange} onChange */
   constructor(field, span, isFixed, onChange) {
     this.#input = inputFor(field, span, (text, isSameDrag) => {
       this.#text = undefined;
@@ -87,7 +95,7 @@ export class Controls {
    * @param {ControlOptions} options
    * @param {(name: string, text: string, isSameDrag?: boolean) => void} onChange
    */
-  constructor(fields, { main, hidden = [], locked = [], more = true, sliders }, onChange) {
+  constructor(fields, { main, hidden = [], locked = [], more = true, sliders, help }, onChange) {
     const visible = fields.filter(({ name }) => !hidden.includes(name));
     const first =
       main?.flatMap((name) => visible.filter((field) => field.name === name)) ?? visible.slice(0, 3);
@@ -95,8 +103,11 @@ export class Controls {
     const spans = { ...SLIDERS, ...sliders };
     const build = (/** @type {Field} */ field) => {
       const { name } = field;
-      const control = new Control(field, spans[name], isLocked(locked, name), (...change) =>
-        onChange(name, ...change),
+      const control = new Control(
+        { ...field, help: help?.[name] ?? field.help },
+        spans[name],
+        isLocked(locked, name),
+        (...change) => onChange(name, ...change),
       );
       this.#controls.set(name, control);
       return control.element;

@@ -15,7 +15,14 @@ import { rich } from "./text.js";
  * @property {boolean} list
  * @property {string | null} default Null where it depends on other settings.
  *
- * @typedef {{ min: number, max: number, step: number | ((values: Record<string, string>) => number) }} Span What a slider covers.
+ * @typedef {object} Span What a slider covers.
+ * @property {number} min
+ * @property {number} max
+ * @property {number} step
+ * @property {number[]} [values] Where the sliders stand, if not one at each value of the setting.
+ * @property {(values: number[]) => string} [write] The setting that they then give.
+ *
+ * @typedef {Span | ((settings: Record<string, string>) => Span)} Spans One that may follow the other settings.
  * @typedef {(text: string, isSameDrag?: boolean) => void} OnChange
  * @typedef {{ parts: import("./dom.js").Child[], show(text: string): void, slide?(text: string, all: Record<string, string>): void }} Input
  */
@@ -67,45 +74,46 @@ function menu(field, onChange) {
   };
 }
 
-/** One slider for each value of a short list. @param {Field} field @param {Span} span @param {OnChange} onChange */
-function sliders(field, span, onChange) {
+/** One slider for each value of a short list. @param {Field} field @param {Spans} spans @param {OnChange} onChange */
+function sliders(field, spans, onChange) {
   const element = h("div", { class: "sliders" });
   /** @type {HTMLInputElement[]} */
   const inputs = [];
   /** @type {number[]} */
   let values = [];
+  /** @type {Span["write"]} */
+  let write;
   let isDragging = false;
   const add = (/** @type {number} */ index) => {
     const input = h("input", {
       type: "range",
-      min: span.min,
-      max: span.max,
       onchange: () => (isDragging = false),
     });
     input.oninput = () => {
       // A list holds each value once, so one slider passes over another.
       if (values.includes(input.valueAsNumber)) return;
-      onChange(values.with(index, input.valueAsNumber).join(","), isDragging);
+      onChange((write ?? String)(values.with(index, input.valueAsNumber)), isDragging);
       isDragging = true;
     };
     inputs.push(element.appendChild(input));
   };
   const show = (/** @type {string} */ text, /** @type {Record<string, string>} */ all) => {
-    const numbers = text.split(",").map(Number);
+    const { min, max, step, ...span } = typeof spans === "function" ? spans(all) : spans;
+    const numbers = span.values ?? text.split(",").map(Number);
     if (!numbers.every(Number.isFinite)) return;
+    write = span.write;
     values = numbers.length <= MOST_SLIDERS ? numbers : [];
     inputs.splice(values.length).forEach((input) => input.remove());
     while (inputs.length < values.length) add(inputs.length);
     inputs.forEach((input, index) => {
-      input.step = String(typeof span.step === "number" ? span.step : span.step(all));
-      input.value = String(values[index]);
+      Object.assign(input, { min, max, step, value: values[index] });
       input.ariaLabel = `${field.label}, slider${values.length > 1 ? ` ${index + 1}` : ""}`;
     });
   };
   return { element, show };
 }
 
-/** @param {Field} field @param {Span | undefined} span @param {OnChange} onChange @returns {Input} */
+/** @param {Field} field @param {Spans | undefined} span @param {OnChange} onChange @returns {Input} */
 function textBox(field, span, onChange) {
   const box = h("input", {
     id: uniqueId(),
@@ -131,7 +139,7 @@ function textBox(field, span, onChange) {
   };
 }
 
-/** @param {Field} field @param {Span | undefined} span @param {OnChange} onChange */
+/** @param {Field} field @param {Spans | undefined} span @param {OnChange} onChange */
 export function inputFor(field, span, onChange) {
   if (field.kind !== "choice") return textBox(field, span, onChange);
   const letters = field.words.map(([, label]) => label).join("").length;
