@@ -19,7 +19,7 @@ async function visit(browser, baseURL, link, measure) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await watchWorkers(page);
   await page.addInitScript(() => {
-    const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    window.painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     /** Resolves to the time at which a curve has next been painted. */
     window.nextCurve = () =>
       new Promise((resolve) => {
@@ -27,7 +27,7 @@ async function visit(browser, baseURL, link, measure) {
           if (!changes.some(({ target }) => target.className === "picture")) return;
           observer.disconnect();
           window.fetched ??= performance.getEntriesByType("resource").map(({ name }) => name);
-          await painted();
+          await window.painted();
           resolve(performance.now());
         });
         observer.observe(document, { childList: true, subtree: true });
@@ -83,6 +83,31 @@ async function redraws(page) {
   return { times, block: await page.evaluate(() => window.longestGap) };
 }
 
+/** Moves each slider of the Entanglement screen there and back, and times each move until its circuits are painted. */
+async function circuitRedraws(page) {
+  await page.waitForLoadState("networkidle");
+  const times = [];
+  for (const [index, name] of [..."pLTpLTpLTpLTpLTpLT"].entries()) {
+    const move = async ([name, notches]) => {
+      const slider = document.querySelector(`[data-setting="${name}"] [type="range"]`);
+      const started = performance.now();
+      const drawn = new Promise((resolve) =>
+        new MutationObserver(resolve).observe(document.querySelector(".entanglement"), {
+          attributeFilter: ["data-link"],
+        }),
+      );
+      slider.stepUp(notches);
+      slider.dispatchEvent(new Event("input"));
+      await drawn;
+      await window.painted();
+      return performance.now() - started;
+    };
+    times.push(await page.evaluate(move, [name, index % 6 < 3 ? -1 : 1]));
+    await settle(page);
+  }
+  return times;
+}
+
 /** The megabytes of the page's heap and of every worker's WASM memory. */
 async function megabytes(page) {
   const memory = async (bundle) =>
@@ -129,6 +154,17 @@ export async function benchPage(browser, baseURL) {
       { work: `Slider to redraw on ${screen}, median of 15`, lab: median(times), unit: "ms", limit: 100 },
       { work: `Slider to redraw on ${screen}, slowest`, lab: Math.max(...times), unit: "ms", limit: 100 },
       { work: `Longest block of the page's thread on ${screen}`, lab: block, unit: "ms", limit: 50 },
+    );
+  }
+  for (const [rates, what] of [
+    ["0.16", "one circuit"],
+    ["0.08,0.16,0.3", "it at three rates"],
+  ]) {
+    const times = await visit(browser, baseURL, `study=entanglement&L=128&p=${rates}`, circuitRedraws);
+    const work = `Slider to redraw ${what}, L = 128 and T = 512`;
+    rows.push(
+      { work: `${work}, median of 18`, lab: median(times), unit: "ms", limit: 100 },
+      { work: `${work}, slowest`, lab: Math.max(...times), unit: "ms", limit: 100 },
     );
   }
   const afterMoves = await visit(browser, baseURL, "", (page) =>

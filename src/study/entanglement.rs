@@ -33,7 +33,8 @@ const CHAIN_DEPTH: Setting<usize> = Setting::integer(
 
 const CHAIN_START: Setting<Start> = Setting {
     words: &[START.words[0], START.words[1], ("mixed", "Mixed", Start::Mixed)],
-    help: "All qubits start in |0⟩, or scrambled by 2L layers of gates, or maximally mixed: each as a fair coin.",
+    help: "All qubits start in |0⟩, or maximally mixed, each as a fair coin. A scrambled start first runs 2L layers of \
+           gates, or joins an Ising chain in one cluster.",
     ..START
 };
 
@@ -103,7 +104,7 @@ impl Study for Entanglement {
     const NAME: &str = "entanglement";
     const QUESTION: &str = "Does a chain's entanglement grow with its length?";
     const PRESETS: &[Preset] = &[
-        Preset { label: "Volume law, logarithm and area law", settings: "L=16,32,64,128&p=0.08,0.16,0.3" },
+        Preset { label: "Volume law, logarithm and area law", settings: "p=0.08,0.16,0.3" },
         Preset { label: "The logarithm at p_c", settings: "L=16,32,64,128,256&p=0.16&circuits=200" },
         Preset {
             label: "Purifying, or protecting",
@@ -113,7 +114,10 @@ impl Study for Entanglement {
             label: "I_3 crosses at p_c",
             settings: "L=16,32,64&p=0.12,0.14,0.16,0.18,0.2&circuits=1000&times=1",
         },
-        Preset { label: "Measurements only: percolation", settings: "gates=ising" },
+        Preset {
+            label: "Measurements only: percolation",
+            settings: "gates=ising&p=0.35,0.5,0.65&circuits=400",
+        },
         Preset { label: "Haar gates", settings: "gates=haar" },
     ];
 
@@ -125,7 +129,7 @@ impl Study for Entanglement {
             Ok(Physics { gates, layout, noise: Noise::default() })
         };
         let physics = read_physics(settings)?;
-        let widths = physics.widths(settings, &CHAIN_WIDTH, physics.by_gates("16,32,64", "4,8,12"))?;
+        let widths = physics.widths(settings, &CHAIN_WIDTH, physics.by_gates("8,16,32,64", "4,8,12"))?;
         let depth = settings.optional(&CHAIN_DEPTH, "auto")?;
         let rates = if physics.gates == GateSet::Ising { "0.3,0.5,0.7" } else { "0.08,0.16,0.3" };
         let ensemble = Ensemble {

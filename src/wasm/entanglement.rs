@@ -7,6 +7,11 @@ use crate::{
 };
 use wasm_bindgen::prelude::*;
 
+#[wasm_bindgen(js_name = entanglementPanels)]
+pub fn entanglement_panels(settings: &str) -> Result<String> {
+    Ok(to_json(&study::read::<Entanglement>(settings)?.0.panels()?))
+}
+
 #[wasm_bindgen(js_name = entanglementPicture)]
 pub fn entanglement_picture(settings: &str) -> Result<String> {
     Ok(to_json(&study::read::<Entanglement>(settings)?.0.picture()?))

@@ -50,7 +50,7 @@ test("20 trainings, started and stopped, leak nothing and leave no trace on the 
 
 test("leaving a screen frees it", async ({ page }) => {
   const tour = async () => {
-    for (const name of ["Circuit", "Entropy", "Home"]) {
+    for (const name of ["Circuit", "Entropy", "Entanglement", "Home"]) {
       await page.evaluate((name) => (location.hash = `screen=${name.toLowerCase()}`), name);
       await page.waitForFunction(
         (name) => document.querySelector("[aria-current]").textContent === name,

@@ -4,6 +4,7 @@ const SCREENS = [
   "Home",
   "Circuit",
   "Entropy",
+  "Entanglement",
   "Learning",
   "Critical point",
   "Observables",

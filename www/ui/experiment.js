@@ -137,6 +137,16 @@ export class Experiment {
     this.#store.ask({ chosen: chosenAfter(this.#store.state, changes), gesture });
   }
 
+  /** Keeps in the link how a view stands, which changes no result. @param {`page.${string}`} key @param {unknown} value Undefined for none. */
+  setForPage(key, value) {
+    const page = this.#options.route?.page;
+    if (!page) return;
+    if (value === undefined) delete page[key];
+    else page[key] = String(value);
+    this.#record?.(this.#store.state.inputs);
+    this.#handOut?.update();
+  }
+
   /** Starts from the defaults, as a preset does. Locked settings stay. @param {Values | string} settings */
   replace(settings) {
     const given = typeof settings === "string" ? readLink(settings) : settings;

@@ -19,6 +19,7 @@ const screen = (name, title, studies) => [
 export const SCREENS = Object.fromEntries([
   screen("circuit", "Circuit", ["circuit"]),
   screen("entropy", "Entropy", ["entropy"]),
+  screen("entanglement", "Entanglement", ["entanglement"]),
   screen("learning", "Learning", ["complexity", "learnability", "transfer"]),
   screen("critical", "Critical point", ["critical"]),
   screen("observables", "Observables", ["observables"]),

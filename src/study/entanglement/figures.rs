@@ -29,6 +29,36 @@ fn figure([id, title, caption]: [&str; 3], x: Scale, y: Scale, series: Vec<Serie
     Figure { id: id.into(), title: title.into(), caption: caption.into(), x, y, series, ..Figure::default() }
 }
 
+/// Plain axes tell the three laws apart. A logarithm alone is better seen as a straight line.
+fn scaling(study: &Entanglement, last: &[&EntanglementRow], largest: usize) -> Figure {
+    let (x, shapes) = if study.ensemble.physics.gates == GateSet::Ising {
+        let shapes = "Away from p = ½ the entropy stops depending on L: it is about one bit where one cluster spans the \
+                      chain, and less where none does. At p = ½ each doubling of L adds the same amount, which on this \
+                      log scale makes a straight rising line.";
+        (Scale::log("qubits L"), shapes)
+    } else if study.ensemble.rates.len() > 1 {
+        let shapes = "A straight rising line is a volume law: twice the length, twice the entropy. A curve that rises \
+                      ever more slowly is a logarithm, as at p_c. A level line is an area law.";
+        (Scale::linear("qubits L"), shapes)
+    } else {
+        let shapes = "L is on a log scale. A curve that bends ever upwards is then a volume law, in proportion to L. A \
+                      straight rising line is a logarithm, as at p_c. A level one is an area law.";
+        (Scale::log("qubits L"), shapes)
+    };
+    let is_early = study.depth(largest) < largest;
+    let caveat =
+        " With fewer steps than qubits, a curve may be level only because it has had no time to grow.";
+    let caption = [shapes, if is_early { caveat } else { "" }].concat();
+    let point = |row: &&EntanglementRow| (row.width as f64, row.half);
+    let curves = series(last, Style::LinePoints, &|row| format!("p = {}", row.rate), &point);
+    figure(
+        ["scaling", "Many circuits: entropy against the chain's length", &caption],
+        x,
+        Scale::linear(HALF),
+        curves,
+    )
+}
+
 pub fn figures(study: &Entanglement, rows: &[EntanglementRow], profile: &[ProfileRow]) -> Vec<Figure> {
     let (ensemble, mut figures) = (&study.ensemble, Vec::new());
     let is_ising = ensemble.physics.gates == GateSet::Ising;
@@ -41,21 +71,7 @@ pub fn figures(study: &Entanglement, rows: &[EntanglementRow], profile: &[Profil
     let scope = if by_rate { format!("at L = {largest}") } else { format!("at p = {}", ensemble.rates[0]) };
 
     if ensemble.widths.len() > 1 {
-        let caption = match is_ising {
-            true => {
-                "Away from p = ½ the entropy does not depend on L: it is about one bit where one cluster spans the \
-                     chain, and less where none does. At p = ½ each doubling of L adds the same amount."
-            }
-            false => {
-                "Each step to the right doubles L. A curve that bends ever upwards is a volume law, in proportion to \
-                      L. A straight rising line is a logarithm, as at p_c. A level one is an area law."
-            }
-        };
-        let curves = series(&last, Style::LinePoints, &|row| format!("p = {}", row.rate), &|row| {
-            (row.width as f64, row.half)
-        });
-        let words = ["scaling", "Entanglement against the chain's length", caption];
-        figures.push(figure(words, Scale::log("qubits L"), Scale::linear(HALF), curves));
+        figures.push(scaling(study, &last, largest));
     }
     if ensemble.widths.len() > 1 && ensemble.rates.len() > 3 {
         let caption = "I_3 is what three quarters of the chain share beyond what they share in pairs. It does not depend \
@@ -72,12 +88,6 @@ pub fn figures(study: &Entanglement, rows: &[EntanglementRow], profile: &[Profil
     let in_time = |y: fn(&EntanglementRow) -> Option<Estimate>| {
         series(&shown, Style::LinePoints, &|row| name(row.width, row.rate), &|row| (row.t as f64, y(row)))
     };
-    if study.job.times > 1 {
-        let caption = "Entanglement is made and measurements undo it, until the two balance. Time is on a log scale, so \
-                       growth at a steady rate bends upwards, and growth like log t is straight.";
-        let words = ["growth", &format!("Growth in time, {scope}"), caption];
-        figures.push(figure(words, Scale::log("step t"), Scale::linear(HALF), in_time(|row| row.half)));
-    }
     if ensemble.start == Start::Mixed {
         let caption = "The chain starts with L bits of entropy. Frequent measurements learn them all. With rare ones the \
                        rest of the circuit hides a share of them for a very long time, as an error-correcting code would.";
@@ -88,17 +98,31 @@ pub fn figures(study: &Entanglement, rows: &[EntanglementRow], profile: &[Profil
         );
     }
     let profile: Vec<_> = profile.iter().filter(|row| !by_rate || row.width == largest).collect();
-    let caption = "The entropy of the first so many qubits, at the last step. A tent is a volume law, an arch a logarithm \
-                   and a plateau an area law. Any zigzag comes from the last layer, which acts across every other cut.";
+    let caption = if ensemble.start == Start::Mixed {
+        "The entropy of the first so many qubits, at the last step. It comes back to zero at the right only if the \
+         whole chain has become pure."
+    } else if is_ising {
+        "The entropy of the first so many qubits, at the last step: one bit for each cluster that lies partly among \
+         them. An arch is a logarithm, and a plateau an area law."
+    } else {
+        "The entropy of the first so many qubits, at the last step. A tent is a volume law, an arch a logarithm and a \
+         plateau an area law. Any zigzag comes from the last layer, which acts across every other cut."
+    };
     let curves = series(&profile, Style::Line, &|row| name(row.width, row.rate), &|row| {
         (row.size as f64, row.entropy)
     });
-    let words = ["profile", &format!("Entropy against the region's size, {scope}"), caption];
+    let words = ["profile", &format!("Across each cut, {scope}"), caption];
     figures.push(figure(
         words,
         Scale::linear("qubits in the region"),
         Scale::linear("entropy (bits)"),
         curves,
     ));
+    if study.job.times > 1 {
+        let caption = "Entanglement is made and undone, until the two balance. Time is on a log scale, so \
+                       growth at a steady rate bends upwards, and growth like log t is straight.";
+        let words = ["growth", &format!("Growth in time, {scope}"), caption];
+        figures.push(figure(words, Scale::log("step t"), Scale::linear(HALF), in_time(|row| row.half)));
+    }
     figures
 }

@@ -13,8 +13,21 @@ use std::ops::ControlFlow;
 /// Sites times steps. A screen has no more pixels to give them.
 const MOST_CELLS: usize = 1 << 19;
 
-/// Qubits in a Haar circuit's state, of which every cut is diagonalised at every step.
-const MOST_HAAR_QUBITS: usize = 14;
+/// More arcs than this run together, and scrambling their qubits would take seconds.
+const MOST_SITES: usize = 512;
+
+/// Amplitudes times steps. Every cut of a Haar circuit's state is diagonalised at every step.
+const MOST_HAAR_CELLS: f64 = (1 << 20) as f64;
+
+/// One of the circuits that the page sets side by side.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Panel {
+    pub width: usize,
+    pub depth: usize,
+    pub rate: f64,
+    /// That of its curves in the figures.
+    pub colour: usize,
+}
 
 /// Lists are by step from 1, and then by site.
 #[derive(Serialize)]
@@ -29,21 +42,42 @@ pub struct Picture {
     pub clusters: Vec<u32>,
 }
 
+fn require_drawable(circuit: &Brickwork) -> Result<()> {
+    let depth = circuit.depth as f64;
+    let message = if circuit.width > MOST_SITES || circuit.width as f64 * depth > MOST_CELLS as f64 {
+        format!(
+            "One circuit is drawn only while L is at most {MOST_SITES}, and L times T at most {MOST_CELLS}."
+        )
+    } else if !circuit.is_clifford()
+        && libm::exp2(cost::state_qubits(circuit) as f64) * depth > MOST_HAAR_CELLS
+    {
+        "One Haar circuit is drawn only up to L = 14 with T = 64, or for more steps if it is shorter. From a mixed \
+         start it must be half as long."
+            .into()
+    } else {
+        return Ok(());
+    };
+    Err(Error::refused(message))
+}
+
 impl Entanglement {
+    /// The longest chain that can be drawn, at each p. Of more than three, at the lowest, the middle and the highest.
+    pub fn panels(&self) -> Result<Vec<Panel>> {
+        let (templates, rates) = (self.templates(), &self.ensemble.rates);
+        let drawable = templates.iter().filter(|circuit| require_drawable(circuit).is_ok());
+        let longest = drawable.max_by_key(|circuit| circuit.width).unwrap_or(&templates[0]);
+        require_drawable(longest)?;
+        let panel = |(colour, &rate)| Panel { width: longest.width, depth: longest.depth, rate, colour };
+        let rank = |rate: f64| rates.iter().filter(|&&other| other < rate).count();
+        let is_shown = |panel: &Panel| [0, rates.len() / 2, rates.len() - 1].contains(&rank(panel.rate));
+        Ok(rates.iter().enumerate().map(panel).filter(is_shown).collect())
+    }
+
     /// At the first L and p. As in the circuit study its seed ignores both, so moving a slider extends it.
     fn drawn(&self) -> Result<Brickwork> {
         let circuit =
             Brickwork { seed: self.ensemble.seed.named("circuit"), ..self.templates()[0] }.member(0);
-        let message = if circuit.width as f64 * circuit.depth as f64 > MOST_CELLS as f64 {
-            format!("One circuit is drawn only while L times T is at most {MOST_CELLS}.")
-        } else if !circuit.is_clifford() && cost::state_qubits(&circuit) > MOST_HAAR_QUBITS {
-            format!(
-                "One Haar circuit is drawn only up to L = {MOST_HAAR_QUBITS}, or half that from a mixed start."
-            )
-        } else {
-            return Ok(circuit);
-        };
-        Err(Error::refused(message))
+        require_drawable(&circuit).map(|()| circuit)
     }
 
     pub fn picture(&self) -> Result<Picture> {
@@ -66,18 +100,15 @@ impl Entanglement {
         Ok(Picture { width, depth, entropies, measured, clusters })
     }
 
-    /// The first and last site of each stabilizer after a step. A Haar circuit has none.
+    /// The first and last site of each stabilizer after a step, from 1. A Haar circuit has none.
     pub fn arcs(&self, step: usize) -> Result<Vec<[usize; 2]>> {
         let circuit = self.drawn()?;
         if !circuit.is_clifford() {
             return Ok(Vec::new());
         }
         let mut state = Stabilizers::<Banded>::new(&circuit);
-        if step > 0 {
-            state.run(&Brickwork { depth: step.min(circuit.depth), ..circuit }, |_| {
-                ControlFlow::<()>::Continue(())
-            });
-        }
+        let depth = step.clamp(1, circuit.depth);
+        state.run(&Brickwork { depth, ..circuit }, |_| ControlFlow::<()>::Continue(()));
         Ok(state.arcs())
     }
 }
@@ -103,4 +134,28 @@ fn clusters(circuit: &Brickwork, measured: &[u8]) -> Vec<u32> {
         }
     }
     (0..measured.len()).map(|cell| root(&mut parents, cell) as u32).collect()
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use crate::study::read;
+
+    fn panels(settings: &str) -> Result<Vec<(usize, usize, f64, usize)>> {
+        let panels = read::<Entanglement>(&format!("study=entanglement&{settings}"))?.0.panels()?;
+        Ok(panels.iter().map(|panel| (panel.width, panel.depth, panel.rate, panel.colour)).collect())
+    }
+
+    #[test]
+    fn the_panels_are_of_the_longest_chain_that_can_be_drawn_and_three_rates_at_most() {
+        assert_eq!(panels("L=64,1024,16&p=0.3,0.1").unwrap(), [(64, 256, 0.3, 0), (64, 256, 0.1, 1)]);
+        assert_eq!(
+            panels("L=8&T=5&p=0.2,0.1,0.5,0.3,0.4").unwrap(),
+            [(8, 5, 0.1, 1), (8, 5, 0.5, 2), (8, 5, 0.3, 3)]
+        );
+        assert_eq!(panels("gates=haar&L=14,16&p=0.1").unwrap(), [(14, 56, 0.1, 0)]);
+        for settings in ["L=1024&T=4", "L=8&T=100000", "gates=haar&L=8&start=mixed"] {
+            assert!(panels(settings).is_err(), "{settings}");
+        }
+    }
 }
