@@ -67,6 +67,29 @@ const WALKS = {
     yield (20 * 19 * 18 * 17 * 16 * 15) / 720;
   },
 
+  async *"volume-and-area"(run) {
+    const words = await (await run("Run 1")).locator(".entanglement .visually-hidden").textContent();
+    const [, arcs, bits] = words.match(/(\d+) arcs cross the middle: (\d+)/);
+    yield (18 * bits) / arcs;
+    const sizes = await run("Run 2");
+    const half = (p, L) => plotted(sizes, "scaling", `p = ${p}`, L);
+    yield 2;
+    yield 1;
+    yield ((await half(0.16, 64)) - (await half(0.16, 16))) / 2;
+    yield "9 bits";
+  },
+
+  async *percolation(run) {
+    yield 1;
+    await expect((await run("Run 1")).locator("canvas")).toBeVisible();
+    yield 1;
+    await run("Run 2");
+    yield 1;
+    yield "0.5";
+    await run("Run 3");
+    yield (Math.sqrt(3) * Math.LN2) / (2 * Math.PI);
+  },
+
   async *"critical-point"(run) {
     const curves = await run("Run 1");
     yield (

@@ -78,6 +78,28 @@ export const CLAIMS = {
     yield ["the shots did hold the answer", answer(3), 1];
   },
 
+  async *"volume-and-area"({ answer, find }) {
+    yield ["a volume law doubles", answer(2), 1.85, 2.2];
+    yield ["an area law stays the same, apart from luck", answer(3), 0.76, 1.25];
+    yield ["about one bit for each doubling", answer(4), 0.85, 1.25];
+    const longest = await find("Run 2", "half in entanglement where L = 64, p = 0.16");
+    yield ["four more doublings give about 9 bits", longest + 4 * answer(4), 7.5, 10.5];
+  },
+
+  async *percolation({ answer, find }) {
+    yield ["almost exactly one bit", answer(3), 0.98, 1.04];
+    const gain = (p) => find("Run 2", `mean gain in doubling where p = ${p}`);
+    for (const L of [8, 16])
+      yield [
+        `it grows from ${L} at ½`,
+        await find("Run 2", `gain in doubling where p = 0.5, L_from = ${L}`),
+        0.07,
+        0.33,
+      ];
+    for (const p of [0.2, 0.35, 0.65]) yield [`and hardly at ${p}`, await gain(p), -0.06, 0.06];
+    yield ["within a few hundredths of 0.191", answer(5), 0.151, 0.231];
+  },
+
   async *"critical-point"({ answer, find, part }) {
     yield ["the larger ring hides R better", answer(1), 0.2, 0.5];
     const right = "y in scaling where L = 32, p = 0.2 minus y in scaling where L = 8, p = 0.2";

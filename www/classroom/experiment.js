@@ -1,6 +1,7 @@
 // The live experiment inside an exercise. What it shows is kept with the student's work.
 
 import { circuitCard } from "../circuit/card.js";
+import { entanglementCard } from "../entanglement/card.js";
 import { collapseByHand } from "../screens/critical/by-hand.js";
 import { observablesCard } from "../screens/observables/card.js";
 import { asText } from "../ui/address.js";
@@ -28,6 +29,7 @@ export const isSlow = ({ neural, seconds }) => neural || seconds > WORTH_KEEPING
 /** Which view a [run] has besides its figures. @param {Part} run @param {string} study */
 export function viewOf({ figures }, study) {
   if (study === "circuit") return "circuit";
+  if (study === "entanglement" && (figures?.includes("entanglement") ?? true)) return "entanglement";
   if (study === "critical" && figures?.includes("by-hand")) return "by-hand";
   return study === "observables" && (figures?.includes("kernels") ?? true) ? "kernels" : undefined;
 }
@@ -48,6 +50,7 @@ export function figuresOf(run, all, study) {
 function cardFor(run, study, { progress, signal }) {
   const view = viewOf(run, study);
   if (view === "circuit") return circuitCard({ signal, hideKey: run.key === "hidden" });
+  if (view === "entanglement") return entanglementCard({ signal });
   if (view === "by-hand") {
     const kept = () => progress.of(run).collapse;
     return collapseByHand(signal, { kept, onMove: (collapse) => progress.update(run, { collapse }) });

@@ -8,6 +8,7 @@ const OCCASIONAL_TABLES = {
   circuit: /^(measurements|score)$/,
   entropy: /^(purification|calibration)$/,
   critical: /^((exact_)?(rate_)?(scaling|corrected|crossings)|map_pc_nu|map_nu_z)$/,
+  entanglement: /^doubling$/,
   observables: /^(errors|margins)$/,
 };
 
@@ -15,6 +16,7 @@ const OCCASIONAL_TABLES = {
 const OCCASIONAL_FIGURES = {
   circuit: /^circuit$/,
   entropy: /^(plug-in|calibration|purification)$/,
+  entanglement: /^(entanglement|scaling|tripartite|growth|purification)$/,
   complexity: /^complexity-(by-size|learned)$/,
   critical: /^(curves|collapse|rates|drift|by-hand|map-(z|pc)-[\d.]+)$/,
   observables: /^(kernels|accuracy|errors-(werner|g1|g2|general))$/,
