@@ -73,7 +73,7 @@ const WALKS = {
     yield (18 * bits) / arcs;
     const sizes = await run("Run 2");
     const half = (p, L) => plotted(sizes, "scaling", `p = ${p}`, L);
-    yield 2;
+    yield (await half(0.05, 64)) / (await half(0.05, 32));
     yield 1;
     yield ((await half(0.16, 64)) - (await half(0.16, 16))) / 2;
     yield "9 bits";

@@ -37,7 +37,7 @@ fn scaling(study: &Entanglement, last: &[&EntanglementRow], largest: usize) -> F
                       log scale makes a straight rising line.";
         (Scale::log("qubits L"), shapes)
     } else if study.ensemble.rates.len() > 1 {
-        let shapes = "A straight rising line is a volume law: twice the length, twice the entropy. A curve that rises \
+        let shapes = "A straight rising line is a volume law: each further qubit adds as much as the last. A curve that rises \
                       ever more slowly is a logarithm, as at p_c. A level line is an area law.";
         (Scale::linear("qubits L"), shapes)
     } else {
