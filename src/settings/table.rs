@@ -35,7 +35,7 @@ pub const DEPTH: Setting<usize> = Setting::integer(
     "Steps",
     1,
     16_384,
-    "The number of steps. Each is one layer of gates, or of XX measurements, and then measurements of Z.",
+    "The number of steps. Each entangles neighbours, then measures.",
 );
 
 pub const RATE: Setting<f64> =

@@ -10,6 +10,7 @@ import {
   settled,
   test,
 } from "./helpers.js";
+import { finished, handedIn, part, picturesIn, predict } from "./student.js";
 
 const SMALL = "study=entanglement&L=8,16&circuits=10";
 
@@ -143,6 +144,15 @@ test("the circuit is drawn while the ensemble waits, and gives way to a reason",
   await expect(card(page)).toBeHidden();
   await setControl(page, "L", 8);
   await expect(card(page).locator("canvas")).toBeVisible();
+});
+
+test("an exercise's circuit goes into the hand-in", async ({ page }) => {
+  await open(page, "exercise=volume-and-area");
+  await predict(page);
+  await finished(part(page, "Run 1"));
+  expect(await picturesIn(await handedIn(page), "Run 1")).toEqual([
+    "One circuit of 32 qubits, at two measurement rates",
+  ]);
 });
 
 test("the home screen fetches none of this screen's files", async ({ page }) => {

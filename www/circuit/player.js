@@ -58,6 +58,7 @@ export function player(onStep, signal, first = 0) {
   return {
     controls: [play, next, h("span", { class: "circuit-scrubber" }, scrubber, clock)],
     jump,
+    pause,
     isPlaying: () => timer !== 0,
     /** @param {number} step @param {number} last */
     show(step, last) {

@@ -2,6 +2,9 @@
 
 import { circuitCard } from "../circuit/card.js";
 import { callEngine } from "../engine/pool.js";
+import { sceneOf } from "../entanglement/circuits.js";
+import { standaloneCanvas } from "../entanglement/drawing.js";
+import { titleOf } from "../entanglement/words.js";
 import { figures } from "../lab.js";
 import { learningCurve } from "../training/curve.js";
 import { linkTo, wholeAddress } from "../ui/address.js";
@@ -38,23 +41,38 @@ const picture = (source, alt) => h("img", { src: `data:image/svg+xml,${encodeURI
 const figurePicture = async (figure) =>
   picture(await callEngine("figureSvg", [JSON.stringify(figure)]), figure.title);
 
-/** The diagram takes its colours from the page, and paper is white. @param {Part} run @param {Report} report */
-function circuitPicture(run, report) {
-  const life = new AbortController();
-  const card = circuitCard({ signal: life.signal, hideKey: run.key === "hidden" });
-  const holder = document.body.appendChild(h("div", { hidden: true }, card.element));
+/** Drawings take their colours from the page, and paper is white. @param {() => HTMLElement} draw */
+function onPaper(draw) {
   const { dataset } = document.documentElement;
   const { theme } = dataset;
   try {
     dataset.theme = "light";
-    card.show(report);
-    return picture(card.picture(), "The circuit");
+    return draw();
   } finally {
     dataset.theme = theme;
+  }
+}
+
+/** @param {Part} run @param {Report} report */
+function circuitPicture(run, report) {
+  const life = new AbortController();
+  const card = circuitCard({ signal: life.signal, hideKey: run.key === "hidden" });
+  const holder = document.body.appendChild(h("div", { hidden: true }, card.element));
+  try {
+    card.show(report);
+    return onPaper(() => picture(card.picture(), "The circuit"));
+  } finally {
     holder.remove();
     life.abort();
   }
 }
+
+/** @param {Report} report */
+const entanglementPicture = ({ link }) =>
+  sceneOf(link, Infinity).then(
+    (scene) => onPaper(() => h("img", { src: standaloneCanvas(scene).toDataURL(), alt: titleOf(scene) })),
+    (error) => h("p", null, error.message),
+  );
 
 /** Every row, since a sheet has no button that shows more. @param {Row[] | undefined} rows @param {string} caption @param {Record<string, string>} columns */
 function table(rows, caption, columns) {
@@ -78,6 +96,7 @@ async function resultOnSheet(run, { report, training }) {
       circuitPicture(run, report),
       table(report.tables.score, `The ${report.settings.decoder} decoder, on fresh shots`, SCORE_COLUMNS),
     ],
+    view === "entanglement" && (await entanglementPicture(report)),
     view === "kernels" &&
       table(
         report.tables.kernels,

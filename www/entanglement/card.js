@@ -9,15 +9,12 @@ import { dataTable } from "../ui/table.js";
 import { rich } from "../ui/text.js";
 import { onTheme } from "../ui/theme.js";
 import { sceneOf } from "./circuits.js";
-import { Drawing } from "./drawing.js";
+import { Drawing, standaloneCanvas } from "./drawing.js";
 import { captionOf, rowsOf, summaryOf, titleOf } from "./words.js";
 
 /** @import { Scene } from "./circuits.js" */
 
 await Promise.all(["circuit", "entanglement"].map(useStyles));
-
-/** The same on every device, and sharp on a slide. */
-const SAVED = { width: 1100, height: 540, scale: 2 };
 
 /**
  * @typedef {object} Options
@@ -37,8 +34,10 @@ export function entanglementCard({ signal, step = Infinity, onStep, onNewCircuit
 
   const transport = player(
     (next) => {
+      const depth = scene?.circuits[0].depth ?? next;
+      transport.show(next, depth);
       // The last step stays the last when T grows.
-      step = next === scene?.circuits[0].depth ? Infinity : next;
+      step = next < depth ? next : Infinity;
       void refresh();
     },
     signal,
@@ -73,14 +72,7 @@ export function entanglementCard({ signal, step = Infinity, onStep, onNewCircuit
   }
 
   function save() {
-    if (!scene) return;
-    const copy = h("canvas");
-    new Drawing(scene, SAVED).paint(
-      copy,
-      SAVED.scale,
-      `entlab, step ${scene.step} of one circuit: ${scene.link}`,
-    );
-    copy.toBlob((blob) => blob && download("entanglement.png", blob));
+    if (scene) standaloneCanvas(scene).toBlob((blob) => blob && download("entanglement.png", blob));
   }
 
   const widthInHand = () => Math.floor(body.clientWidth / zoom());
@@ -102,7 +94,7 @@ export function entanglementCard({ signal, step = Infinity, onStep, onNewCircuit
     problem.replaceChildren(error ? notice(error.message) : "");
     title.textContent = scene ? titleOf(scene) : "One circuit";
     element.dataset.link = scene?.link ?? "";
-    if (!scene) return;
+    if (!scene) return transport.pause();
     const { depth } = scene.circuits[0];
     if (isNew) caption.replaceChildren(...rich(captionOf(scene)));
     if (step >= depth && link === scene.link) step = Infinity;
@@ -132,6 +124,8 @@ export function entanglementCard({ signal, step = Infinity, onStep, onNewCircuit
   );
   resizes.observe(body);
   signal.addEventListener("abort", () => resizes.disconnect());
+  // Going full screen may change the height alone.
+  addEventListener("resize", paint, { signal });
   onTheme(paint, signal);
 
   /** @param {string} settings A link of the entanglement study, with every default filled in. */

@@ -1,6 +1,7 @@
 // Paints circuits side by side: each one's arcs at one step, above its picture in space and time.
 
 import { clamp } from "../circuit/frame.js";
+import { h } from "../ui/dom.js";
 import { isDark } from "../ui/theme.js";
 import { SITE, crossesMiddle, entropyOf, halfOf, mostBits } from "./circuits.js";
 import { clusterRaster, colourBar, entropyRaster, shareOfScale } from "./rasters.js";
@@ -10,8 +11,10 @@ import { headlineOf } from "./words.js";
 
 /** In pixels: the margin for the steps' labels, and the rows of titles, of labels and of the colour bar. */
 const [AXIS, TITLES, FOOT, LEGEND] = [46, 44, 42, 30];
-/** A narrower panel has shorter words. */
-const ROOMY = 215;
+/** Widths of a panel: below one it has shorter words, and below the other smaller ones. */
+const [ROOMY, CRAMPED] = [215, 110];
+/** The same on every device, and sharp on a slide. */
+const SAVED = { width: 1100, height: 540, scale: 2 };
 
 /** Round numbers from `low` to `high`, at most about `count` of them. @param {number} low @param {number} high @param {number} count */
 function ticks(low, high, count) {
@@ -195,8 +198,9 @@ export class Drawing {
   #chain(circuit) {
     const [{ step }, { width, picture }, y] = [this.#scene, circuit, this.#chainY];
     const [centre, isRoomy, ink] = [this.#panelWidth / 2, this.#panelWidth >= ROOMY, this.#colour("ink")];
+    const size = this.#panelWidth < CRAMPED ? 11 : 13;
     this.#text(`p = ${circuit.rate}`, centre, 10, { size: 16, weight: 650, colour: this.#colourOf(circuit) });
-    this.#text(headlineOf(this.#scene, circuit, !isRoomy), centre, 30, { colour: ink });
+    this.#text(headlineOf(this.#scene, circuit, !isRoomy), centre, 30, { colour: ink, size });
     this.#stroke(`M0 ${y}h${this.#panelWidth}`, this.#colour("edge"), 1);
     this.#stroke(`M${this.#x(circuit, halfOf(circuit))} ${TITLES - 2}V${y + 6}`, ink, 1, [3, 3]);
     const radius = clamp(this.#x(circuit, 0.42), 1, 4.5);
@@ -207,9 +211,9 @@ export class Drawing {
       this.#context.arc(this.#x(circuit, site + 0.5), y, radius, 0, 2 * Math.PI);
       this.#context.fill();
     }
-    for (const size of ticks(0, width, isRoomy ? 4 : 2)) {
-      const align = size === 0 ? "left" : size === width ? "right" : "center";
-      this.#text(size, this.#x(circuit, size), this.#bottom + 12, { align, size: isRoomy ? 13 : 11 });
+    for (const cut of ticks(0, width, isRoomy ? 4 : 2)) {
+      const align = cut === 0 ? "left" : cut === width ? "right" : "center";
+      this.#text(cut, this.#x(circuit, cut), this.#bottom + 12, { align, size });
     }
   }
 
@@ -234,4 +238,15 @@ export class Drawing {
     for (const bits of [0, ...marks, most])
       this.#text(bits, left + length * shareOfScale(bits, most), y + 20, { size: 12 });
   }
+}
+
+/** For a file: in the colours on show, with its settings at its foot. @param {Scene} scene */
+export function standaloneCanvas(scene) {
+  const canvas = h("canvas");
+  new Drawing(scene, SAVED).paint(
+    canvas,
+    SAVED.scale,
+    `entlab, step ${scene.step} of one circuit: ${scene.link}`,
+  );
+  return canvas;
 }

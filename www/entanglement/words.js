@@ -9,10 +9,10 @@ import { census } from "./rasters.js";
 /** The entropy of half the chain, and the arcs that account for it. @param {Scene} scene @param {Circuit} circuit */
 export function headlineOf({ step, settings }, circuit, isBrief = false) {
   const bits = counted(Number(entropyOf(circuit, step, halfOf(circuit)).toFixed(2)), "bit");
-  if (isBrief) return bits;
-  if (settings.gates === "haar" || settings.start === "mixed") return `${bits} in the left half`;
+  if (settings.gates === "haar" || settings.start === "mixed")
+    return isBrief ? bits : `${bits} in the left half`;
   const arcs = circuit.arcs.filter((arc) => crossesMiddle(circuit, arc));
-  return `${arcs.length} arcs cross the middle: ${bits}`;
+  return `${arcs.length} arcs${isBrief ? "" : " cross the middle"}: ${bits}`;
 }
 
 /** @param {Scene} scene */
