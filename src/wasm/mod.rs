@@ -1,7 +1,6 @@
 //! The binding for web workers. Structured results cross as JSON text, and errors as plain objects.
 
 mod bench;
-#[cfg(feature = "studies")]
 mod entanglement;
 mod files;
 mod host;
