@@ -1,4 +1,4 @@
-// A million shots of 200 bits as b8, from a file in the page to the report.
+// A million shots of 200 bits as b8, from a file in the page to the report; and a long list of shots as JSON.
 
 /**
  * The label is the parity of three bits of a random record, and is wrong in this share of the shots.
@@ -16,6 +16,19 @@ async function decodeMillion(noise) {
   const started = performance.now();
   const report = await run("study=decode&bits=200&label=last", { data: new File([bytes], "shots_Z.b8") });
   if (report.tables.score[0].accuracy < 0.99 - noise) throw new Error("The key was not found.");
+  return (performance.now() - started) / 1000;
+}
+
+/** Qiskit's memory: a list with a string for each shot, here 180 MB of them. */
+async function readLongList() {
+  const shots = Array.from({ length: 4_096 }, (_, shot) =>
+    JSON.stringify(shot.toString(2).padStart(20, "0")),
+  );
+  const block = `${shots.join(", ")}, `;
+  const file = new File(["[", ...Array(1_830).fill(block), shots[0], "]"], "memory_Z.json");
+  const { plan } = await import(`${location.origin}/www/lab.js`);
+  const started = performance.now();
+  await plan("study=decode&label=first", { data: file });
   return (performance.now() - started) / 1000;
 }
 
@@ -41,5 +54,6 @@ export async function benchFiles(page) {
       unit: "MB",
       limit: 1_000,
     },
+    { work: "Read 180 MB of Qiskit memory", lab: await page.evaluate(readLongList), unit: "s", limit: 20 },
   ];
 }

@@ -110,6 +110,12 @@ fn a_column_that_counts_up_may_be_p() {
 }
 
 #[test]
+fn a_spreadsheets_error_is_a_damaged_row_and_no_comment() {
+    let error = points("", "", &file("a.csv", "p,L,y\n0.1,8,1\n#DIV/0!,8,2\n")).unwrap_err();
+    assert!(error.message.contains("line 3: p is “#DIV/0!”"), "{error}");
+}
+
+#[test]
 fn a_choice_is_honoured_or_refused() {
     let files = case("scaling/entropy_err.csv");
     for (columns, filters, setting) in [

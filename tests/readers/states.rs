@@ -250,6 +250,17 @@ fn a_clock_is_not_taken_for_the_exposure() {
 }
 
 #[test]
+fn units_in_the_cells_do_not_hide_the_exposure() {
+    let rows = each("HVDR", |a, b, n| format!("{a}{b},{} s,{n}\n", if a == b { 15 } else { 10 }));
+    for name in ["time", "how long"] {
+        assert_eq!(
+            question("study=state", &file("a.csv", format!("setting,{name},coincidences\n{rows}"))),
+            "columns"
+        );
+    }
+}
+
+#[test]
 fn a_file_that_fits_nothing_is_told_about_itself() {
     for (text, expected) in [
         ("Dear Ann,\nsee you at noon.", "it begins “Dear Ann,”"),

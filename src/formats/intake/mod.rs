@@ -8,14 +8,17 @@ pub(super) mod json;
 pub(super) mod names;
 pub(super) mod npy;
 mod preview;
+mod questions;
 mod roles;
 pub(super) mod sheet;
+mod table;
 pub(super) mod text;
 pub(super) mod workbook;
 
 pub use choices::Choices;
 pub use preview::{Preview, PreviewColumn};
-pub(super) use roles::{Column, Kind, Role, Source, Table, UNUSED};
+pub(super) use roles::{Column, Kind, Role, Source, UNUSED};
+pub(super) use table::Table;
 
 use super::File;
 use crate::error::{Error, Result};

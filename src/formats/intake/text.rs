@@ -38,10 +38,18 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// The text of a `#`, `%` or `//` comment. A lone `#` before a separator names an index column.
+    /// The text of a `#`, `%` or `//` comment. A spreadsheet's `#N/A` begins a damaged row, and no comment.
     pub fn comment(self) -> Option<&'a str> {
         let text = self.text.trim_start();
-        let rest = text.strip_prefix(['#', '%']).or_else(|| text.strip_prefix("//"))?;
+        let is_error = |rest: &str| {
+            ["DIV/0", "N/A", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!"]
+                .iter()
+                .any(|error| rest.starts_with(error))
+        };
+        let rest = text
+            .strip_prefix(['#', '%'])
+            .filter(|rest| !is_error(rest))
+            .or_else(|| text.strip_prefix("//"))?;
         Some(rest.trim_start_matches(' '))
     }
 }

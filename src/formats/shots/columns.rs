@@ -154,7 +154,10 @@ fn settle(context: Context, table: &mut Table) -> Attempt<Record> {
     }
     let mut columns = [table.all(&BITS), table.all(&BIT)].concat();
     if columns.is_empty() && !table.has(&LABEL)
-        || !is_known && table.sheet.is_named() && table.spare(|_| true).len() > columns.len()
+        || !is_known
+            && !table.has(&BITS)
+            && table.sheet.is_named()
+            && table.spare(|_| true).len() >= columns.len()
     {
         let spare = table.spare(|_| true);
         let question = format!(

@@ -11,7 +11,7 @@ use crate::{
     formats::{
         File, Intake,
         intake::{json::Json, names::is_among, sheet::Sheet},
-        text::{joined, plural, quoted},
+        text::{Line, joined, lines, plural, quoted},
     },
     two_qubit::Complex,
 };
@@ -40,11 +40,11 @@ fn numbers(file: &File, (line, cells): &TextRow) -> Result<Vec<Complex>> {
 /// side. Nothing for any other text.
 pub fn from_text(file: &File, text: &str, intake: &mut Intake) -> Result<Option<String>> {
     let mut statements: Vec<(String, String)> = Vec::new();
-    for (index, line) in text.lines().enumerate().filter(|_| text.contains("tomo_input")) {
+    for Line { number, text: line } in lines(text).filter(|_| text.contains("tomo_input")) {
         match line.split_once('=').filter(|_| !line.trim_start().starts_with('#') && statements.len() < 100) {
             Some((name, value)) => {
                 let name = name.trim().trim_start_matches("conf").trim_matches(['[', ']', '\'', '"']);
-                statements.push((name.to_lowercase(), "\n".repeat(index) + value));
+                statements.push((name.to_lowercase(), "\n".repeat(number - 1) + value));
             }
             None => statements.last_mut().into_iter().for_each(|(_, value)| *value += &format!("\n{line}")),
         }
