@@ -1,4 +1,14 @@
-import { expect, expectAccessible, open, runInPage, setControl, settled, test } from "./helpers.js";
+import { readFileSync } from "node:fs";
+import {
+  expect,
+  expectAccessible,
+  open,
+  openReport,
+  runInPage,
+  setControl,
+  settled,
+  test,
+} from "./helpers.js";
 
 const CROSSING = "study=critical&circuits=1500&decoder=none";
 
@@ -71,6 +81,17 @@ test("the paper's numbers are shown as its method's, and not as the critical poi
   await expect(page.locator(".fit-reason")).toContainText(`about p = ${String(fit.p_c).slice(0, 4)}`);
   await expect(page.locator(".fit-reason")).toContainText("drift");
   await expectAccessible(page);
+});
+
+test("a fit that the first release saved is shown with its errors marked as statistical", async ({
+  page,
+}) => {
+  await open(page, "study=critical&circuits=1&decoder=none");
+  await settled(page);
+  await openReport(page, "report.json", readFileSync("tests/stored/reports/critical-1.json", "utf8"));
+  await expect(page.locator(".fit-headline")).toContainText(/0\.1\d+ ± .*statistical only/);
+  await expect(page.locator('.figures [data-figure="collapse"] .picture')).toContainText("master curve");
+  await expect.poll(() => misfit(page)).toBeGreaterThan(0);
 });
 
 test("a learned fit is the same on one worker and on three", async ({ page }) => {
