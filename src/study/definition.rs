@@ -19,6 +19,8 @@ pub trait Study: Sized + Send + Sync + 'static {
     const PRESETS: &[Preset] = &[];
     /// Whether it reads the user's files.
     const TAKES_DATA: bool = false;
+    /// Whether it cannot do without them.
+    const NEEDS_DATA: bool = Self::TAKES_DATA;
     /// Whether the page's first download holds it. Only the opening screen's studies need to be there.
     const IS_IN_CORE: bool = false;
 

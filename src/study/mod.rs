@@ -23,6 +23,7 @@ pub mod learnability;
 pub mod observables;
 pub mod state;
 pub mod transfer;
+pub mod witness;
 
 pub use cost::Cost;
 pub use definition::{Preset, Study, TallyOf, Work};
@@ -47,6 +48,7 @@ pub static STUDIES: &[Definition] = &[
     Definition::of::<transfer::Transfer>(),
     Definition::of::<critical::Critical>(),
     Definition::of::<observables::Observables>(),
+    Definition::of::<witness::Witness>(),
     Definition::of::<decode::Decode>(),
     Definition::of::<collapse::OwnTable>(),
     Definition::of::<state::OwnState>(),
@@ -58,19 +60,20 @@ pub struct Definition {
     pub question: &'static str,
     pub presets: &'static [Preset],
     pub takes_data: bool,
+    pub needs_data: bool,
     pub is_in_core: bool,
     read: fn(&mut Settings) -> Result<Box<dyn AnyStudy>>,
 }
 
 impl Definition {
     const fn of<S: Study>() -> Self {
-        let (presets, takes_data, is_in_core) = (S::PRESETS, S::TAKES_DATA, S::IS_IN_CORE);
         Self {
             name: S::NAME,
             question: S::QUESTION,
-            presets,
-            takes_data,
-            is_in_core,
+            presets: S::PRESETS,
+            takes_data: S::TAKES_DATA,
+            needs_data: S::NEEDS_DATA,
+            is_in_core: S::IS_IN_CORE,
             read: erased::read::<S>,
         }
     }
@@ -101,6 +104,7 @@ impl Definition {
             "name" => self.name,
             "question" => self.question,
             "takesData" => self.takes_data,
+            "needsData" => self.needs_data,
             "settings" => self.fields().into_iter().map(describe).collect::<Vec<_>>(),
             "presets" => serde_json::to_value(self.presets).expect("a preset is plain data"),
         }
@@ -168,7 +172,7 @@ mod tests {
 
     #[test]
     fn every_preset_is_a_valid_experiment_whose_link_reads_back() {
-        for study in STUDIES.iter().filter(|study| !study.takes_data) {
+        for study in STUDIES.iter().filter(|study| !study.needs_data) {
             for settings in study.presets.iter().map(|preset| preset.settings).chain([""]) {
                 let text = format!("study={}&{settings}", study.name);
                 let experiment = plan(&text).unwrap_or_else(|error| panic!("{text}: {error}"));

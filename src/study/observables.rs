@@ -4,6 +4,8 @@
 mod evaluation;
 mod figures;
 pub mod probe;
+#[cfg(feature = "neural")]
+mod shots;
 mod tables;
 
 use super::{Cost, Preset, Study, TallyOf, Work};
@@ -31,7 +33,7 @@ const SHOT_COUNTS: [u64; 6] = [10, 100, 1_000, 10_000, 100_000, 1_000_000];
 const LISTED_ERRORS: usize = 400;
 const MARGIN_BINS: usize = 20;
 
-const FAMILY: Setting<Family> = Setting::choice(
+pub(super) const FAMILY: Setting<Family> = Setting::choice(
     "family",
     "States",
     &[
@@ -239,7 +241,9 @@ impl Work for Observables {
 
     fn cost(&self) -> Cost {
         let cost = |Candidate { design, schedule, .. }: &Candidate| {
-            let estimates = self.shot_states * SHOT_COUNTS.len() * design.observables();
+            let estimates = self.shot_states
+                * SHOT_COUNTS.len()
+                * (design.observables() + if design.family == Family::General { 40 } else { 2 });
             let scoring = self.test_states as f64 * (design.seconds_per_verdict() + 0.8e-6);
             let seconds = schedule.seconds(design) + scoring + 0.2e-6 * estimates as f64;
             let unit_bytes = schedule.bytes(design) + 64.0 * self.test_states as f64;
@@ -265,9 +269,10 @@ impl Work for Observables {
         let processor = Processor::open(self.device, work as f64).await?;
         // Named after the design, so that a network is the same whatever else the settings list.
         let seed = self.seed.named(&design.name());
-        let network = train(design, schedule, seed, Trainer { processor: &processor, pace }).await?;
+        let trainer = Trainer { processor: &processor, pace };
+        let found = self.evaluate(candidate, train(design, schedule, seed, trainer).await?, trainer).await?;
         pace.note(processor.note());
-        Ok(Indexed::one(unit as usize, Some(self.evaluate(candidate, network, pace).await?)))
+        Ok(Indexed::one(unit as usize, Some(found)))
     }
 
     #[cfg(not(feature = "neural"))]
@@ -318,12 +323,19 @@ mod tests {
         let shots: Vec<_> =
             report.table("shots").iter().map(|row| row["accuracy"].as_f64().unwrap()).collect();
         assert!(shots[0] < 0.95 && shots[5] > 0.99, "{shots:?}");
+        // The binomial distribution gives these for the rule ⟨ZZ⟩ > 1/3, and no rule does much better.
+        for (row, exact) in report.table("shots").iter().zip([0.799, 0.925, 0.977]) {
+            let cell = |column: &str| row[column].as_f64().unwrap();
+            assert!((cell("baseline") - exact).abs() < 4.0 * cell("baseline_err"), "{row}");
+            assert!(cell("accuracy") > exact - 4.0 * cell("accuracy_err"), "{row}");
+            assert!(cell("false_entangled") > 0.0, "{row}");
+        }
         let model = Model::from_json(&report.table("models")[0]).unwrap();
         for (p, entangled) in [(0.2, false), (0.5, true)] {
-            assert_eq!(model.classify(&Family::G1.member([p, 1.0, 0.0]).unwrap()).entangled, entangled);
+            assert_eq!(model.estimate(&Family::G1.member([p, 1.0, 0.0]).unwrap()).unwrap() > 0.5, entangled);
         }
         let ids: Vec<_> =
             crate::study::figures(&report).unwrap().into_iter().map(|figure| figure.id).collect();
-        assert_eq!(ids, ["errors-g1", "shots"]);
+        assert_eq!(ids, ["errors-g1", "shots", "false-entangled"]);
     }
 }

@@ -1,158 +1,177 @@
-//! Tomography by maximum likelihood. The fitted state's negativity is no verdict, since shot noise makes it
-//! positive for almost any pure product state. The test is how much worse the best separable state fits.
+//! Counts of any product settings, complete or not, and what they fix.
 
 use super::{
-    Assessment, Verdict,
-    likelihood::{Likelihood, Optimum},
+    Setting,
+    likelihood::{Likelihood, Row},
 };
-use crate::{
-    circuit::Generator,
-    report::Estimate,
-    two_qubit::{DensityMatrix, Expectations, Ket, eigenvalues},
-};
+use crate::two_qubit::{DensityMatrix, Direction, Expectations, Ket, product_expectations};
 use nalgebra::SMatrix;
-use rand::RngExt;
-use rand_distr::Poisson;
+use std::collections::BTreeMap;
 
 /// For one setting. Beyond this, double precision cannot follow the shot noise.
 pub const MOST_COUNTS: f64 = 1e12;
 
-/// The deviance that the best separable state must lose. Where a separable state has low rank, noise can leave
-/// the separable set in two directions, and χ² with two degrees of freedom passes this once in a thousand times.
-const THRESHOLD: f64 = 13.8;
+/// Directions are told apart on a grid with so many steps to the unit: the first on which an analyser has at most
+/// [`MOST_GAINS`] of them, or else the last, which has 26 places.
+const GRIDS: [f64; 4] = [100.0, 4.0, 2.0, 1.0];
+const MOST_GAINS: usize = 16;
 
 /// One setting's result.
 #[derive(Clone, Debug)]
 pub struct Count {
-    /// The state projected on, of any length.
+    /// The product state projected on, of any length.
     pub ket: Ket,
     /// For how long it was counted, in any unit.
     pub exposure: f64,
     pub count: f64,
 }
 
-pub struct Tomography {
-    design: Vec<Expectations>,
-    counts: Vec<f64>,
+/// The same, by directions.
+#[derive(Clone, Copy)]
+pub(super) struct Tallied {
+    pub setting: Setting,
+    pub exposure: f64,
+    pub count: f64,
 }
 
-pub struct Fit {
-    best: Optimum,
-    pub state: DensityMatrix,
-    /// The deviance that the best separable state loses.
-    pub separable_loss: f64,
-    /// By what factor the counts' variance exceeds shot noise; 1 unless clearly so.
-    pub dispersion: f64,
+pub struct Tomography {
+    pub(super) tallies: Vec<Tallied>,
+    pub(super) rows: Vec<Row>,
+    gains: [usize; 2],
+    /// How many bases there are, if the settings make up whole ones, and else 0.
+    pub(super) bases: usize,
+    /// Orthonormal, and spanning the operators that were measured.
+    span: Vec<Expectations>,
+}
+
+fn on_grid(along: &Direction, steps: f64) -> [i32; 3] {
+    along.map(|part| (part * steps).round() as i32).into()
+}
+
+/// Numbers the keys as they first appear, and says how many differ.
+fn numbered<K: Ord>(keys: impl Iterator<Item = K>) -> (Vec<usize>, usize) {
+    let mut known = BTreeMap::new();
+    let number = |key| {
+        let next = known.len();
+        *known.entry(key).or_insert(next)
+    };
+    (keys.map(number).collect(), known.len())
+}
+
+/// If the settings make up whole bases, gives each the brightness that its four outcomes show, and says how many
+/// there are. Their totals tell nothing of the state, and may differ for any reason.
+fn equalise_bases(tallies: &mut [Tallied]) -> usize {
+    let sides = |tally: &Tallied| {
+        let ends = |along: Direction| (on_grid(&along, GRIDS[0]), on_grid(&-along, GRIDS[0]));
+        tally.setting.0.map(ends).map(|(own, opposite)| (own.max(opposite), usize::from(own < opposite)))
+    };
+    let (bases, count) = numbered(tallies.iter().map(|tally| sides(tally).map(|(axis, _)| axis)));
+    let mut sums = vec![[(0.0, 0.0); 4]; count];
+    for (tally, &basis) in tallies.iter().zip(&bases) {
+        let [(_, a), (_, b)] = sides(tally);
+        let (counts, exposure) = &mut sums[basis][2 * a + b];
+        (*counts, *exposure) = (*counts + tally.count, *exposure + tally.exposure);
+    }
+    if sums.iter().flatten().any(|&(_, exposure)| exposure == 0.0)
+        || tallies.iter().all(|tally| tally.count == 0.0)
+    {
+        return 0;
+    }
+    for (tally, basis) in tallies.iter_mut().zip(bases) {
+        tally.exposure *= sums[basis].iter().map(|(counts, exposure)| counts / exposure).sum::<f64>();
+    }
+    count
+}
+
+/// Settings that differ by no more than the rounding of typed kets count as one.
+fn span(tallies: &[Tallied]) -> Vec<Expectations> {
+    let counted = tallies.iter().filter(|tally| tally.exposure > 0.0);
+    let projectors = counted.map(|tally| product_expectations(&tally.setting.0));
+    let factors = projectors.map(|row| row * row.transpose()).sum::<SMatrix<f64, 16, 16>>().col_piv_qr();
+    let rank = factors.r().diagonal().iter().filter(|pivot| pivot.abs() > 1e-6).count();
+    factors.q().column_iter().take(rank).map(Expectations::from).collect()
 }
 
 impl Tomography {
-    /// The error says why these counts cannot give a state.
+    /// The error says why these counts cannot be tested.
     pub fn new(counts: &[Count]) -> Result<Self, String> {
-        let longest = counts.iter().map(|count| count.exposure).fold(0.0, f64::max);
-        let projectors: Vec<_> =
-            counts.iter().map(|count| DensityMatrix::pure(&count.ket).expectations()).collect();
-        let rank = rank(&projectors);
-        if rank < 16 {
-            return Err(format!(
-                "its {} settings fix only {rank} of the 16 numbers of a state. A setting is missing, or the file is cut short",
-                counts.len()
-            ));
-        }
         if counts.iter().all(|count| count.count <= 1.0) {
             return Err("no count is above 1. Give counts, not probabilities: the verdict depends on their shot noise".into());
         }
-        let design = projectors.iter().zip(counts).map(|(row, count)| row * count.exposure / longest / 4.0);
-        Ok(Self { design: design.collect(), counts: counts.iter().map(|count| count.count).collect() })
+        let tallied = |&Count { ref ket, exposure, count }: &Count| {
+            let values = DensityMatrix::pure(ket).expectations();
+            let along = |stride: usize| Direction::from_fn(|axis, _| values[stride * (axis + 1)]);
+            Tallied { setting: Setting([along(4), along(1)]), exposure, count }
+        };
+        Ok(Self::of(counts.iter().map(tallied).collect()))
     }
 
-    pub fn settings(&self) -> usize {
-        self.counts.len()
+    /// Of settings that were each counted for the same time.
+    pub fn from_settings(settings: &[Setting], mut count: impl FnMut(&Setting) -> f64) -> Self {
+        Self::of(
+            settings
+                .iter()
+                .map(|&setting| Tallied { setting, exposure: 1.0, count: count(&setting) })
+                .collect(),
+        )
     }
 
-    /// Each setting's count, and the fit's.
-    pub fn comparison(&self, fit: &Fit) -> impl Iterator<Item = [f64; 2]> {
-        self.counts.iter().zip(&self.design).map(|(&count, row)| [count, row.dot(&fit.best.coefficients)])
+    pub(super) fn of(mut tallies: Vec<Tallied>) -> Self {
+        let bases = equalise_bases(&mut tallies);
+        let longest = tallies.iter().map(|tally| tally.exposure).fold(0.0, f64::max);
+        tallies.iter_mut().for_each(|tally| tally.exposure /= longest);
+        let [(of_a, on_a), (of_b, on_b)] = [0, 1].map(|qubit| {
+            let on = |steps| numbered(tallies.iter().map(|tally| on_grid(&tally.setting.0[qubit], steps)));
+            GRIDS.into_iter().map(on).find(|(_, count)| *count <= MOST_GAINS).unwrap_or_else(|| on(GRIDS[3]))
+        });
+        let row = |(index, tally): (usize, &Tallied)| Row {
+            design: product_expectations(&tally.setting.0) * (tally.exposure / 4.0),
+            count: tally.count,
+            gains: [of_a[index], on_a + of_b[index]],
+        };
+        let rows = tallies.iter().enumerate().map(row).collect();
+        Self { rows, gains: [on_a, on_b], bases, span: span(&tallies), tallies }
     }
 
-    pub fn fit(&self) -> Fit {
-        let likelihood = Likelihood { design: &self.design, counts: &self.counts };
-        let (best, separable) = (likelihood.maximise(false), likelihood.maximise(true));
-        let state = best.state();
-        let separable_loss = (separable.deviance - separable.tolerance - best.deviance).max(0.0);
-        // A state of rank r, with the brightness, has r(8 − r) parameters.
-        let rank = eigenvalues(state.matrix())
-            .iter()
-            .filter(|&&value| value * best.coefficients[0] > 0.5)
-            .count()
-            .max(1);
-        let freedom = (self.settings() - rank * (8 - rank)).max(1) as f64;
-        let deviance = best.deviance - best.tolerance;
-        let is_overdispersed = deviance > freedom + 5.0 * (2.0 * freedom).sqrt() + 10.0;
-        Fit {
-            best,
-            state,
-            separable_loss,
-            dispersion: if is_overdispersed { deviance / freedom } else { 1.0 },
+    pub fn settings(&self) -> impl ExactSizeIterator<Item = Setting> {
+        self.tallies.iter().map(|tally| tally.setting)
+    }
+
+    /// How many of the 16 numbers of a state and its brightness the settings fix.
+    pub fn rank(&self) -> usize {
+        self.span.len()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.rank() == 16
+    }
+
+    /// Whether the settings measure this operator, but for the share `tolerance` of its Pauli coefficients' length.
+    pub fn fixes(&self, operator: &Expectations, tolerance: f64) -> bool {
+        let is_spanned = |own: &Expectations| {
+            let seen: f64 = self.span.iter().map(|direction| direction.dot(own).powi(2)).sum();
+            seen >= (1.0 - tolerance * tolerance) * own.norm_squared()
+        };
+        // Counts give an expectation value only if they also give the number of pairs.
+        is_spanned(operator) && is_spanned(&Expectations::ith(0, 1.0))
+    }
+
+    pub(super) fn gain_count(&self) -> usize {
+        self.gains[0] + self.gains[1]
+    }
+
+    pub(super) fn likelihood(&self, drift: f64, spread: f64) -> Likelihood<'_> {
+        let mut likelihood = Likelihood {
+            rows: &self.rows,
+            gains: self.gains,
+            drift,
+            spread,
+            preference: Expectations::zeros(),
+        };
+        // Light that no setting passes could else grow without end.
+        if !self.is_complete() {
+            likelihood.preference[0] = 1e-4 / likelihood.brightness();
         }
-    }
-
-    /// The state fitted to fresh counts that are drawn from the fit.
-    pub fn resample(&self, fit: &Fit, rng: &mut Generator) -> DensityMatrix {
-        let draw = |[_, mean]: [f64; 2]| Poisson::new(mean).map_or(0.0, |poisson| rng.sample(poisson));
-        let counts: Vec<f64> = self.comparison(fit).map(draw).collect();
-        Likelihood { design: &self.design, counts: &counts }.maximise(false).state()
+        likelihood
     }
 }
-
-impl Fit {
-    pub fn shows_entanglement(&self) -> bool {
-        self.separable_loss > THRESHOLD * self.dispersion
-    }
-
-    /// `resampled` gives the errors.
-    pub fn assess(&self, resampled: &[DensityMatrix]) -> Assessment {
-        let spread = |quantity: fn(&DensityMatrix) -> f64| {
-            let shifts = resampled.iter().map(|state| quantity(state) - quantity(&self.state));
-            let (sum, squares) =
-                shifts.fold((0.0, 0.0), |(sum, squares), shift| (sum + shift, squares + shift * shift));
-            let count = resampled.len() as f64;
-            Estimate::mean(count, sum, squares).error * (count * self.dispersion).sqrt()
-        };
-        let (eigenvalue_error, fidelity_error) =
-            (spread(DensityMatrix::smallest_transposed_eigenvalue), spread(DensityMatrix::fidelity));
-        let clearance = self.state.smallest_transposed_eigenvalue() / eigenvalue_error;
-        let (loss, needed) = (self.separable_loss, THRESHOLD * self.dispersion);
-        let (verdict, reason) = if self.shows_entanglement() {
-            (
-                Verdict::Entangled,
-                format!(
-                    "The best separable state fits worse by χ² = {loss:.1}; noise explains up to {needed:.1}."
-                ),
-            )
-        } else if clearance > THRESHOLD.sqrt() {
-            (
-                Verdict::Separable,
-                format!(
-                    "The partial transpose's smallest eigenvalue is {clearance:.1} standard errors above zero."
-                ),
-            )
-        } else {
-            let reason = format!(
-                "Both separable and entangled states fit these counts: the best separable one loses only χ² = {loss:.1}, and \
-                 it takes {needed:.1} to rule it out. More counts may decide, unless the state is on the boundary, as pure \
-                 product states are."
-            );
-            (Verdict::Undecided, reason)
-        };
-        Assessment { state: self.state, verdict, reason, eigenvalue_error, fidelity_error }
-    }
-}
-
-/// For rows of length 2. Settings that differ by no more than the rounding of typed kets count as one.
-fn rank(rows: &[Expectations]) -> usize {
-    let gram: SMatrix<f64, 16, 16> = rows.iter().map(|row| row * row.transpose()).sum();
-    gram.col_piv_qr().r().diagonal().iter().filter(|pivot| pivot.abs() > 1e-6).count()
-}
-
-#[cfg(test)]
-mod tests;

@@ -1,6 +1,6 @@
 //! Density matrices, and the partial-transpose criterion.
 
-use super::{Complex, Expectations, Ket, Operator, bell_ket, expectations};
+use super::{Complex, Direction, Expectations, Ket, Operator, bell_ket, expectations, pauli_sum};
 use crate::circuit::Generator;
 use rand::RngExt;
 use rand_distr::StandardNormal;
@@ -85,6 +85,17 @@ impl DensityMatrix {
     /// `weight`·self + (1 − `weight`)·other, for a weight from 0 to 1.
     pub fn mixed_with(&self, other: &Self, weight: f64) -> Self {
         Self(self.0.scale(weight) + other.0.scale(1.0 - weight))
+    }
+
+    /// With each qubit's Bloch sphere turned about its vector, by as many radians as that is long.
+    pub fn turned(&self, turns: [Direction; 2]) -> Self {
+        let [on_a, on_b] = turns.map(|turn| {
+            let (sin, cos) = libm::sincos(turn.norm() / 2.0);
+            let [x, y, z] = (turn.try_normalize(0.0).unwrap_or(turn) * sin).into();
+            pauli_sum([cos, 0.0, 0.0, 0.0]) - pauli_sum([0.0, x, y, z]) * Complex::i()
+        });
+        let unitary = on_a.kronecker(&on_b);
+        Self(unitary * self.0 * unitary.adjoint())
     }
 
     pub fn matrix(&self) -> &Operator {

@@ -8,7 +8,9 @@ mod pauli;
 
 pub use density_matrix::{DensityMatrix, eigen, eigenvalues, partial_transpose};
 pub use family::{Family, Parameter};
-pub use pauli::{Expectations, expectations, from_expectations, pauli_sum};
+pub use pauli::{
+    Direction, Expectations, expectations, from_expectations, pauli_name, pauli_sum, product_expectations,
+};
 
 pub type Complex = nalgebra::Complex<f64>;
 

@@ -1,7 +1,7 @@
 //! Hermitian operators as real Pauli coefficients.
 
 use super::{Complex, Operator};
-use nalgebra::{Matrix2, SVector};
+use nalgebra::{Matrix2, SVector, Vector3};
 use std::array::from_fn;
 
 /// tr(ρ·σ_a⊗σ_b) at index 4a + b, with σ = I, X, Y, Z. The first is the trace.
@@ -29,11 +29,24 @@ pub fn expectations(matrix: &Operator) -> Expectations {
 
 /// The Hermitian matrix with these expectations. It need not be a state.
 pub fn from_expectations(values: &Expectations) -> Operator {
-    let term = |a: usize| {
-        let first = pauli_sum(from_fn(|index| if index == a { 0.25 } else { 0.0 }));
-        first.kronecker(&pauli_sum(from_fn(|b| values[4 * a + b])))
-    };
-    (0..4).map(term).sum()
+    let [i, x, y, z] = from_fn(|a| pauli_sum(from_fn(|b| values[4 * a + b] / 4.0)));
+    let y = y * Complex::i();
+    let blocks = [[i + z, x - y], [x + y, i - z]];
+    Operator::from_fn(|row, column| blocks[row / 2][column / 2][(row % 2, column % 2)])
+}
+
+/// A unit vector on the Bloch sphere. Light that is H, D or L lies along +Z, +X or +Y.
+pub type Direction = Vector3<f64>;
+
+/// Of the pure product state with qubits A and B along these directions.
+pub fn product_expectations(directions: &[Direction; 2]) -> Expectations {
+    let [a, b] = directions.map(|along| [1.0, along.x, along.y, along.z]);
+    Expectations::from_fn(|index, _| a[index / 4] * b[index % 4])
+}
+
+/// Such as "XZ", for an index of [`Expectations`].
+pub fn pauli_name(index: usize) -> String {
+    [index / 4, index % 4].map(|pauli| ["I", "X", "Y", "Z"][pauli]).concat()
 }
 
 #[cfg(test)]

@@ -70,7 +70,12 @@ pub fn describe() -> String {
 /// The smallest bundle that can plan and draw what a link names. Any can refuse a bad link.
 #[wasm_bindgen(js_name = bundleFor)]
 pub fn bundle_for(link: &str) -> String {
-    to_json(&if study::parse(link).is_ok_and(|(study, _)| !study.is_in_core) { "studies" } else { "core" })
+    to_json(&match study::parse(link) {
+        // Its plan is with the readers, even when it has no file to read.
+        Ok((study, _)) if study.takes_data && !study.needs_data => "neural",
+        Ok((study, _)) if !study.is_in_core => "studies",
+        _ => "core",
+    })
 }
 
 #[wasm_bindgen]

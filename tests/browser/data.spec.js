@@ -143,7 +143,7 @@ test("states get their verdicts, and a matrix that is no state gets none", async
   await expect(page.locator(".results > .slot > :has([data-verdict])")).toHaveCSS("opacity", "0.35");
 });
 
-test("the network last trained gives its verdict too, with a warning outside its family", async ({
+test("the network last trained gives its estimate too, and no answer outside its family", async ({
   page,
 }) => {
   await open(page, "study=state");
@@ -152,11 +152,11 @@ test("the network last trained gives its verdict too, with a warning outside its
   await page.evaluate(keep, tables.models[0]);
   await open(page, "study=state");
   await drop(page, "bell.txt", "1/2 0 0 1/2\n0 0 0 0\n0 0 0 0\n1/2 0 0 1/2");
-  await expect(page.locator(".network-verdict")).toHaveText(/says entangled, .*%\. $/);
-  await tryExample(page, "a product state");
-  await expect(page.locator(".network-verdict")).toContainText(
-    "unlike those that the network was trained on",
+  await expect(page.locator(".network-estimate")).toHaveText(
+    /^If this is a werner state.*it is entangled.*no proof/,
   );
+  await tryExample(page, "a product state");
+  await expect(page.locator(".network-estimate")).toContainText("gives no answer");
 });
 
 test("a doubtful column is asked about in the preview, and the report records the answer", async ({

@@ -136,6 +136,15 @@ const WALKS = {
     yield `${await plotted(general, "accuracy", "(m;", 15)}%`;
     yield "Those close to the boundary";
   },
+
+  async *"two-bases"(run) {
+    await run("Run 1");
+    yield* [0, 1, "1/2"];
+    for (const label of ["Run 2", "Run 3"]) {
+      await run(label);
+      yield 61;
+    }
+  },
 };
 
 async function wrongAnswer(question, right) {

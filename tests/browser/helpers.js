@@ -115,8 +115,8 @@ export async function openReport(page, name, content) {
 }
 
 /** Drops a file of text on a page or a frame. */
-export async function drop(page, name, text) {
-  await page.locator(".drop-zone").evaluate(
+export async function drop(page, name, text, where = ".drop-zone") {
+  await page.locator(where).evaluate(
     (zone, [name, text]) => {
       const dataTransfer = new DataTransfer();
       dataTransfer.items.add(new File([text], name));

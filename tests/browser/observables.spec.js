@@ -64,6 +64,7 @@ test("a network learns Z⊗Z for GI-Werner states, judges the probe, and is save
   await expect(page.locator(".probe .notice")).toHaveCount(0);
   await page.getByLabel("Family").selectOption("general");
   await expect(page.locator(".probe .notice")).toContainText("unlike those that the network was trained on");
+  await expect(verdicts(page).last()).toHaveText("–");
   await expectAccessible(page);
   await page.setViewportSize({ width: 360, height: 740 });
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);

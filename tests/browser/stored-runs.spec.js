@@ -27,7 +27,7 @@ test("results that the first release kept open whole, and its checkpoint is not 
 test("the network that the first release kept is shown, and judges states", async ({ page }) => {
   await open(page, "study=state");
   await drop(page, "bell.txt", "1/2 0 0 1/2\n0 0 0 0\n0 0 0 0\n1/2 0 0 1/2");
-  await expect(page.locator(".network-verdict")).toContainText("g1");
+  await expect(page.locator(".network-estimate")).toContainText("g1");
   await open(page, "screen=observables");
   const card = page.getByRole("region", { name: "The network's observables" });
   await expect(card).toContainText(/The observables of g1.*Kept from your last visit/s);

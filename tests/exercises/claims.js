@@ -125,7 +125,7 @@ export const CLAIMS = {
     yield ["an accuracy of almost 100%", await find("Run 1", "accuracy in score"), 0.99, 1];
     yield ["the lowest p of a mistake", (await find("Run 1", "least p in errors")) ?? 1 / 3, 0.31, 0.35];
     yield ["the highest p of a mistake", (await find("Run 1", "most p in errors")) ?? 1 / 3, 0.31, 0.35];
-    yield ["100 shots misjudge some states", answer(3), 0.5, 0.99];
+    yield ["100 shots misjudge some states", answer(3), 0.9, 0.95];
     yield ["one observable cannot tell both p and θ", answer(4), 0.7, 0.95];
     yield ["two can", answer(5), 0.98, 1];
   },
@@ -133,5 +133,12 @@ export const CLAIMS = {
   async *fifteen({ answer }) {
     yield ["nine are far better than guessing, and far from perfect", answer(3), 0.8, 0.95];
     yield ["fifteen fix the state", answer(4), 0.97, 1];
+  },
+
+  async *"two-bases"({ answer, find }) {
+    const misses = "most count in counts minus most separable in counts";
+    yield ["one basis is mimicked exactly", await find("Run 1", misses), -0.1, 0.1];
+    yield ["about 60 pairs", answer(4), 50, 75];
+    yield ["the learned bases need as few as before", answer(5) / answer(4), 0.75, 1.33];
   },
 };

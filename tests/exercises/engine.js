@@ -33,6 +33,9 @@ async function runInBundle(bundle, link) {
 export async function scriptEngine(native) {
   const studies = await load("studies");
   let neural;
+  const isForNeural = (link, trains) => trains || JSON.parse(studies.bundleFor(link)) === "neural";
+  const bundleFor = async (link, trains) =>
+    isForNeural(link, trains) ? (neural ??= await load("neural")) : studies;
   const folders = new Map();
   const cacheOf = (program) => {
     if (!folders.has(program))
@@ -46,7 +49,7 @@ export async function scriptEngine(native) {
       typeof settings === "string"
         ? settings
         : JSON.parse(studies.writeLink(JSON.stringify(Object.entries(settings))));
-    const planned = new studies.Plan(link, []);
+    const planned = new (await bundleFor(link)).Plan(link, []);
     const summary = JSON.parse(planned.summary());
     planned.free();
     return summary;
@@ -54,14 +57,14 @@ export async function scriptEngine(native) {
 
   async function compute({ link, neural: isNeural }) {
     if (native) return execFileSync(native, ["run", link, "--threads", "1"], { maxBuffer: 1e9 });
-    return runInBundle(isNeural ? (neural ??= await load("neural")) : studies, link);
+    return runInBundle(await bundleFor(link, isNeural), link);
   }
 
   async function run(settings) {
     const summary = await plan(settings);
     if (!summary.neural && summary.seconds < WORTH_CACHING_SECONDS)
-      return JSON.parse(await runInBundle(studies, summary.link));
-    const file = `${cacheOf(native ?? wasmOf(summary.neural ? "neural" : "studies"))}/${digest(summary.link)}.json`;
+      return JSON.parse(await runInBundle(await bundleFor(summary.link), summary.link));
+    const file = `${cacheOf(native ?? wasmOf(isForNeural(summary.link, summary.neural) ? "neural" : "studies"))}/${digest(summary.link)}.json`;
     if (!existsSync(file)) writeFileSync(file, await compute(summary));
     return JSON.parse(readFileSync(file));
   }

@@ -10,6 +10,7 @@ const OCCASIONAL_TABLES = {
   critical: /^((exact_)?(rate_)?(scaling|corrected|crossings)|map_pc_nu|map_nu_z)$/,
   entanglement: /^doubling$/,
   observables: /^(errors|margins)$/,
+  witness: /^(bases|sheet|plans|power|counts|operator)$/,
 };
 
 /** With the views that the page adds to a report's own figures. @type {Record<string, RegExp | undefined>} */
@@ -20,6 +21,7 @@ const OCCASIONAL_FIGURES = {
   complexity: /^complexity-(by-size|learned)$/,
   critical: /^(curves|collapse|rates|drift|by-hand|map-(z|pc)-[\d.]+)$/,
   observables: /^(kernels|accuracy|errors-(werner|g1|g2|general))$/,
+  witness: /^(power|counts)$/,
 };
 
 /** @param {Report} report @param {string} table */

@@ -1,13 +1,15 @@
-// The Observables screen: a network that learns what to measure (arXiv 2205.13376).
+// The Observables screen: a network that learns what to measure (arXiv 2205.13376), and bases that prove entanglement.
 
 import { h } from "../ui/dom.js";
 import { Experiment } from "../ui/experiment.js";
-import { explainer, glossary, heading } from "../ui/screen.js";
+import { explainer, glossary, heading, studyTabs } from "../ui/screen.js";
 import { observablesCard } from "./observables/card.js";
 import { keepNetwork, lastNetwork } from "./observables/kept.js";
 import { networkOpener } from "./observables/opener.js";
 import { probe } from "./observables/probe.js";
 import { scoreboard } from "./observables/scores.js";
+
+const TABS = { observables: "Classify a family", witness: "Prove entanglement" };
 
 const TERMS = {
   Observable:
@@ -25,7 +27,9 @@ const TERMS = {
 };
 
 /** @param {HTMLElement} root @param {import("../ui/address.js").Route} route */
-export function mount(root, route) {
+export async function mount(root, route) {
+  root.append(studyTabs(route, TABS));
+  if (route.study === "witness") return (await import("./observables/witness.js")).mount(root, route);
   const tester = probe(route.signal);
   const scores = scoreboard();
   const card = observablesCard((network, fileName) => {
@@ -75,9 +79,10 @@ export function mount(root, route) {
       h(
         "p",
         null,
-        "The network on show also judges measured states in ",
+        "A classifier is not a proof: it knows only its family. The network on show gives its estimate for " +
+          "measured states in ",
         h("a", { href: "#study=state" }, "Your data"),
-        ".",
+        ", beside a test that holds for every state.",
       ),
     ),
     explainer("What the words mean", glossary(TERMS)),

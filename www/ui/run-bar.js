@@ -84,7 +84,7 @@ export class RunBar {
   #finish({ inputs: { study, opened }, summary, seconds }) {
     const saved = `A saved result${opened?.report.complete === false ? ", of a run that had not finished" : ""}.`;
     const isRoutine = this.#isAuto && summary && isCheap(summary) && seconds !== undefined;
-    const lacksFiles = opened && studyNamed(study)?.takesData;
+    const lacksFiles = opened && studyNamed(study)?.needsData;
     const status = seconds === undefined ? saved : `Done in ${formatDuration(seconds)}.`;
     this.#say(status, isRoutine || lacksFiles ? undefined : "Run again");
   }

@@ -22,7 +22,7 @@ export const SCREENS = Object.fromEntries([
   screen("entanglement", "Entanglement", ["entanglement"]),
   screen("learning", "Learning", ["complexity", "learnability", "transfer"]),
   screen("critical", "Critical point", ["critical"]),
-  screen("observables", "Observables", ["observables"]),
+  screen("observables", "Observables", ["observables", "witness"]),
   screen("data", "Your data", ["decode", "collapse", "state"]),
   screen("exercises", "Exercises", []),
   screen("home", "Home", ["entropy"]),

@@ -153,7 +153,7 @@ export class Store {
       const { id: identity, report } = opened;
       return this.#note(turn, { phase: "done", identity }, { report, identity, origin: "opened" });
     }
-    if (this.state.study?.takesData && !files) return this.#note(turn, { phase: "empty" });
+    if (this.state.study?.needsData && !files) return this.#note(turn, { phase: "empty" });
 
     const { alsoRead = [] } = this.#options;
     const job = await makeJob(pairsOf(inputs), files && [...alsoRead, ...files.list]);

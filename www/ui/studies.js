@@ -7,6 +7,7 @@ import { callLocal } from "../engine/bundles.js";
  * @property {string} name
  * @property {string} question
  * @property {boolean} takesData
+ * @property {boolean} needsData
  * @property {import("./inputs.js").Field[]} settings
  * @property {import("./presets.js").Preset[]} presets
  */

@@ -83,14 +83,9 @@ pub fn read(table: &mut Table) -> Attempt<Measured> {
             counts.push(count);
         }
     }
-    // Each basis may have had its own number of shots, which its four outcomes give.
+    // Each basis may have had its own number of shots, which only its four outcomes together give.
     if columns.time.is_none() && (columns.counts.len() == 4 || !columns.outcomes.is_empty()) {
         require_all_outcomes(table, &groups)?;
-        for group in groups.values() {
-            let shots =
-                group.iter().map(|&index| counts[index].count).sum::<f64>() * 4.0 / group.len() as f64;
-            group.iter().for_each(|&index| counts[index].exposure = shots.max(1.0));
-        }
     }
     if table.columns.iter().any(|column| is_accidental(&column.plain)) {
         table.note(

@@ -16,9 +16,9 @@ mod training;
 
 pub use design::{Design, Head, KernelSource, MOST_KERNELS, MOST_PATHS};
 pub use example::Example;
-pub use model::{Classification, Model, SavedModel};
+pub use model::{Model, SavedModel};
 pub use network::Network;
 pub use observable::{Factor, KernelRow, Observable, measurement_settings};
 pub use schedule::Schedule;
 #[cfg(feature = "neural")]
-pub use training::train;
+pub use training::{train, train_for_shots};

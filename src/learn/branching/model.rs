@@ -1,11 +1,11 @@
-//! A trained network as a file, and its verdict on one state.
+//! A trained network as a file, and its estimate for one state.
 
 use super::{Design, Example, Network};
 use crate::{
     error::{Error, Result},
     report::{Column, Estimate, Row},
     table,
-    two_qubit::{DensityMatrix, Family},
+    two_qubit::{DensityMatrix, eigenvalues},
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 
@@ -14,6 +14,8 @@ const KIND: &str = "entlab observables network";
 const FORMAT: u64 = 1;
 /// A state farther than this trace distance from a Werner family is not of it.
 const FAMILY_TOLERANCE: f64 = 0.02;
+/// A `general` state almost never has two eigenvalues below this, and a mixture of two pure states always has.
+const FAINT_EIGENVALUE: f64 = 0.005;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -24,15 +26,6 @@ pub struct Model {
     pub accuracy: Estimate,
     /// The least and the greatest purity among those states.
     pub purities: [f64; 2],
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Classification {
-    /// The network's probability that the state is entangled.
-    pub probability: f64,
-    pub entangled: bool,
-    /// A sentence on how the state is unlike those that the network was trained on, if it is.
-    pub unfamiliar: Option<String>,
 }
 
 table! {
@@ -63,27 +56,30 @@ impl Model {
         logits.into_iter().map(|logit| 1.0 / (1.0 + libm::exp(-f64::from(logit)))).collect()
     }
 
-    pub fn classify(&self, state: &DensityMatrix) -> Classification {
-        let probability = self.probabilities(&[Example::of(state)])[0];
-        Classification { probability, entangled: probability > 0.5, unfamiliar: self.unfamiliar(state) }
+    /// The network's probability that a state is entangled. Off its family it has none, and the error says why.
+    pub fn estimate(&self, state: &DensityMatrix) -> std::result::Result<f64, String> {
+        self.unfamiliar(state).map_or_else(|| Ok(self.probabilities(&[Example::of(state)])[0]), Err)
     }
 
-    fn unfamiliar(&self, state: &DensityMatrix) -> Option<String> {
-        let family = self.network.design.family;
-        let reason = if family == Family::General {
-            let (purity, [least, most]) = (state.purity(), self.purities);
-            (!(least..=most).contains(&purity))
-                .then(|| format!("its purity is {purity:.3}, and theirs runs from {least:.3} to {most:.3}"))
-        } else {
-            let distance = family.lookalike(state)?.distance(state);
-            (distance > FAMILY_TOLERANCE).then(|| {
-                let name = family.name();
-                format!("it is at trace distance {distance:.2} from the {name} state that matches it")
-            })
-        }?;
-        Some(format!(
-            "This state is unlike those that the network was trained on: {reason}. Do not trust the network here."
-        ))
+    /// A sentence on how the state is unlike those that the network was trained on, if it is.
+    pub fn unfamiliar(&self, state: &DensityMatrix) -> Option<String> {
+        let (family, purity, [least, most]) = (self.network.design.family, state.purity(), self.purities);
+        let reason = match family.lookalike(state).map(|member| member.distance(state)) {
+            Some(distance) if distance > FAMILY_TOLERANCE => {
+                format!(
+                    "it is at trace distance {distance:.2} from the {} state that matches it",
+                    family.name()
+                )
+            }
+            None if !(least..=most).contains(&purity) => {
+                format!("its purity is {purity:.3}, and theirs runs from {least:.3} to {most:.3}")
+            }
+            None if eigenvalues(state.matrix())[1] < FAINT_EIGENVALUE => {
+                "it is a mixture of just two pure states, and they are mixtures of four".into()
+            }
+            _ => return None,
+        };
+        Some(format!("This state is unlike those that the network was trained on: {reason}."))
     }
 
     pub fn saved(&self) -> SavedModel {
@@ -143,7 +139,11 @@ impl Model {
 mod tests {
     use super::*;
     use crate::{
-        circuit::Seed, learn::branching::design::tests::design, report::Table, row, two_qubit::bell_ket,
+        circuit::Seed,
+        learn::branching::design::tests::design,
+        report::Table,
+        row,
+        two_qubit::{Family, bell_ket},
     };
 
     fn model(family: Family) -> Model {
@@ -183,21 +183,18 @@ mod tests {
     }
 
     #[test]
-    fn states_outside_the_training_family_are_flagged() {
+    fn states_outside_the_training_family_get_no_answer() {
         let mut generator = Seed(2).generator();
         for family in [Family::Werner, Family::G1, Family::G2] {
             let model = model(family);
-            assert!((0..200).all(|_| model.classify(&family.draw(&mut generator).0).unfamiliar.is_none()));
-            assert!(model.classify(&DensityMatrix::random(&mut generator)).unfamiliar.is_some());
+            assert!((0..200).all(|_| model.estimate(&family.draw(&mut generator).0).is_ok()));
+            assert!(model.estimate(&DensityMatrix::random(&mut generator)).is_err());
         }
         let general = model(Family::General);
-        assert!(general.classify(&DensityMatrix::random(&mut generator)).unfamiliar.is_none());
-        assert!(
-            general
-                .classify(&DensityMatrix::pure(&bell_ket()))
-                .unfamiliar
-                .unwrap()
-                .contains("purity is 1.000")
-        );
+        assert!(general.estimate(&DensityMatrix::random(&mut generator)).is_ok());
+        let [plus, minus] =
+            [0.0, std::f64::consts::PI].map(|phi| Family::G2.member([1.0, 1.0, phi]).unwrap());
+        assert!(general.estimate(&DensityMatrix::pure(&bell_ket())).unwrap_err().contains("purity is 1.000"));
+        assert!(general.estimate(&plus.mixed_with(&minus, 0.5)).unwrap_err().contains("two pure states"));
     }
 }

@@ -29,14 +29,20 @@ fn dense<A: Arithmetic>(layer: &[A], input: A) -> A {
 
 impl<A: Arithmetic> Network<A> {
     /// `[observables, 4]`: each observable's factor on qubit A (0) or B (1).
-    fn factors(&self, qubit: usize) -> A {
+    pub(super) fn factors(&self, qubit: usize) -> A {
         let [choice, identities] = from_fn(|part| self.arrays[WIRING + 3 * qubit + part].clone());
         choice.matmul(self.arrays[KERNELS + qubit].clone()) + identities
     }
 
     /// `[observables, states]`: the expectation values, which are all that the head sees.
     pub(super) fn measure(&self, states: A) -> A {
-        let [a, b] = from_fn(|qubit| self.factors(qubit).matmul(self.arrays[WIRING + 3 * qubit + 2].clone()));
+        self.means_of(from_fn(|qubit| self.factors(qubit)), states)
+    }
+
+    /// The same for any factors of those shapes.
+    pub(super) fn means_of(&self, factors: [A; 2], states: A) -> A {
+        let [a, b] =
+            from_fn(|qubit| factors[qubit].clone().matmul(self.arrays[WIRING + 3 * qubit + 2].clone()));
         (a * b).matmul(states)
     }
 

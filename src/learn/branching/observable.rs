@@ -8,7 +8,7 @@ use crate::{
     circuit::Generator,
     report::Row,
     row, table,
-    two_qubit::{Expectations, pauli_sum},
+    two_qubit::{Direction, Expectations, pauli_sum},
 };
 use nalgebra::{Matrix4, Vector3, Vector4};
 use rand::RngExt;
@@ -22,9 +22,6 @@ const ANGLE_TOLERANCE: f64 = std::f64::consts::PI / 180.0;
 /// A Hermitian 2×2 matrix, as its coefficients of I, X, Y and Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Factor(pub [f64; 4]);
-
-/// A unit vector on the Bloch sphere.
-type Direction = Vector3<f64>;
 
 impl Factor {
     pub fn matrix(self) -> Square {
@@ -86,6 +83,17 @@ fn expectation([a, b]: [Factor; 2], state: &Expectations) -> f64 {
 }
 
 impl Observable {
+    /// The product of Pauli operators at this index of [`Expectations`].
+    pub fn pauli(index: usize) -> Self {
+        let factors = [index / 4, index % 4].map(|pauli| Factor(Vector4::ith(pauli, 1.0).into()));
+        Self { path: 0, kernels: [Some(0); 2], factors }
+    }
+
+    /// Of each product of Pauli operators.
+    pub fn coefficients(&self) -> Expectations {
+        Expectations::from_fn(|index, _| self.factors[0].0[index / 4] * self.factors[1].0[index % 4])
+    }
+
     /// tr(ρ·A⊗B).
     pub fn expectation(&self, state: &Expectations) -> f64 {
         expectation(self.factors, state)

@@ -5,6 +5,10 @@ use crate::two_qubit::Family;
 
 pub(super) const VALIDATION_STATES: usize = 1024;
 
+/// The shots per expectation value that a network goes on to learn for. With more, the noise is too faint to
+/// learn from.
+pub(super) const TRAINED_SHOTS: [u64; 3] = [10, 100, 1_000];
+
 #[derive(Clone, Copy, Debug)]
 pub struct Schedule {
     /// Networks that train briefly side by side. The best goes on.
@@ -15,6 +19,8 @@ pub struct Schedule {
     pub batch: usize,
     /// By the end, each training state is the one of so many fresh ones that the network is least sure of.
     pub rivals: usize,
+    /// Further steps for each count of shots that it learns for.
+    pub shot_steps: usize,
 }
 
 impl Schedule {
@@ -31,7 +37,8 @@ impl Schedule {
             (Family::General, true) => (1, 0, 10_000, 7),
         };
         let starts = if design.source == KernelSource::Learned { starts } else { 1 };
-        Self { starts, trial_steps, steps, batch: 256, rivals }
+        let shot_steps = if design.family == Family::General { 500 } else { 300 } * if full { 3 } else { 1 };
+        Self { starts, trial_steps, steps, batch: 256, rivals, shot_steps }
     }
 
     /// At most what training holds: each start's weights with their moments, and its layers at a review.
@@ -45,7 +52,9 @@ impl Schedule {
         let training = 0.15e-6 + 0.22e-9 * design.multiplications() as f64;
         let trial = if self.starts > 1 { self.starts * self.trial_steps } else { 0 };
         let per_state = training + (1 + self.rivals) as f64 / 2.0 * design.seconds_per_verdict();
-        self.batch as f64 * (self.steps as f64 * per_state + trial as f64 * training)
+        let for_shots =
+            (TRAINED_SHOTS.len() * self.shot_steps) as f64 * (2.0 * training + design.seconds_per_verdict());
+        self.batch as f64 * (self.steps as f64 * per_state + trial as f64 * training + for_shots)
     }
 }
 

@@ -29,10 +29,18 @@ fn normal(generator: &mut Generator) -> f32 {
 impl Network {
     pub fn start(design: Design, generator: &mut Generator) -> Self {
         let mut network = Self::blank(design);
-        let [_, kernels, layers] = network.parts_mut();
+        let [_, kernels, _] = network.parts_mut();
         for (qubit, kernels) in kernels.iter_mut().enumerate() {
             *kernels = starting_kernels(&design, qubit, generator);
         }
+        network.with_new_head(0.0, generator)
+    }
+
+    /// The same kernels, and an untrained head for values that carry noise of this variance.
+    pub(super) fn with_new_head(&self, noise: f64, generator: &mut Generator) -> Self {
+        let (design, mut network) = (self.design, Self::blank(self.design));
+        let [_, kernels, layers] = network.parts_mut();
+        kernels.clone_from_slice(self.kernels());
         // The output layer stays zero, so that the first verdicts are 50:50.
         let hidden = layers.len() - 2;
         for (depth, layer) in layers[..hidden].chunks_mut(2).enumerate() {
@@ -44,7 +52,7 @@ impl Network {
         }
         let states = Example::columns(&Example::draw_many(design.family, WHITENING_STATES, generator));
         let ridge = if design.source == KernelSource::Learned { RIDGE } else { 0.0 };
-        let layer = whitening(&network.measure(states), ridge);
+        let layer = whitening(&network.measure(states), ridge + noise);
         network.parts_mut()[0].clone_from_slice(&layer);
         network
     }

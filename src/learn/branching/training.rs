@@ -1,8 +1,9 @@
 //! Trains the network in burn, on states that are drawn afresh for every step.
 
 use super::{
-    Design, Example, Head, KernelSource, Network, Observable, Schedule, arithmetic::Arithmetic,
-    schedule::VALIDATION_STATES,
+    Design, Example, Head, KernelSource, Network, Observable, Schedule,
+    arithmetic::Arithmetic,
+    schedule::{TRAINED_SHOTS, VALIDATION_STATES},
 };
 use crate::{
     circuit::{Generator, Seed},
@@ -12,6 +13,8 @@ use crate::{
     two_qubit::Family,
 };
 use burn::tensor::{Tensor, activation};
+use rand::RngExt;
+use rand_distr::StandardNormal;
 use std::time::Duration;
 use web_time::Instant;
 
@@ -21,6 +24,10 @@ const PUBLISH_EVERY: Duration = Duration::from_millis(60);
 const UNCHOSEN_EVERY: usize = 8;
 /// On the squared size of the kernels, in bits.
 const KERNEL_PENALTY: f32 = 0.05;
+/// What is left of a network's log-odds when it starts to learn for fewer shots.
+const HUMBLING: f32 = 0.25;
+/// Keeps the root of a certain outcome's variance differentiable.
+const LEAST_VARIANCE: f32 = 1e-4;
 
 /// The first dimension counts networks.
 impl Arithmetic for Tensor<3> {
@@ -58,7 +65,49 @@ pub async fn train(design: Design, schedule: Schedule, seed: Seed, trainer: Trai
     Ok(trained.normalised())
 }
 
+/// Goes on training copies of a network, kernels and all, on values with the noise of a few counts of shots.
+/// Each copy starts from the last.
+pub async fn train_for_shots(
+    exact: &Network,
+    schedule: Schedule,
+    seed: Seed,
+    trainer: Trainer<'_>,
+) -> Result<Vec<(u64, Network)>> {
+    let schedule = Schedule { steps: schedule.shot_steps, rivals: 0, ..schedule };
+    let (mut network, mut order, mut trained) = (exact.clone(), TRAINED_SHOTS, Vec::new());
+    // Where one number decides, the least noisy observable is best at any count, and the fewest shots lead to it
+    // soonest. Elsewhere they would make the kernels forget what more shots can use.
+    let is_rising = matches!(exact.design.family, Family::Werner | Family::G1);
+    if is_rising {
+        network = network.with_new_head(1.0 / order[0] as f64, &mut seed.generator());
+    } else {
+        order.reverse();
+    }
+    for shots in order {
+        if !is_rising {
+            // Noise blurs the boundary, and a network that is still sure of it would first unlearn all else.
+            let [_, _, layers] = network.parts_mut();
+            layers.iter_mut().rev().take(2).for_each(|output| *output *= HUMBLING);
+        }
+        let training = Training {
+            shots: Some(shots),
+            ..Training::new(vec![network], schedule, seed.child(shots), trainer)
+        };
+        network = training.run(&format!("{} for {shots} shots", exact.design.name())).await?.normalised();
+        trained.push((shots, network.clone()));
+    }
+    Ok(trained)
+}
+
+/// Squares each Hermitian 2×2 matrix, given by its Pauli coefficients along the last dimension.
+fn squared(factors: Tensor<3>) -> Tensor<3> {
+    let axis = factors.clone().narrow(2, 1, 3) * factors.clone().narrow(2, 0, 1) * 2.0;
+    Tensor::cat(vec![factors.square().sum_dim(2), axis], 2)
+}
+
 struct Training<'a> {
+    /// Behind each value that the head sees; nothing for exact values.
+    shots: Option<u64>,
     networks: Vec<Network>,
     /// The network with the lowest validation loss, as it was at the last review.
     leader: Network,
@@ -101,6 +150,7 @@ impl<'a> Training<'a> {
         let (constants, validation) =
             (stack(&networks, 0..leader.first_trained(), trainer), upload(&validation, trainer));
         Self {
+            shots: None,
             networks,
             leader,
             constants,
@@ -115,9 +165,13 @@ impl<'a> Training<'a> {
 
     /// Gives the leader's last weights. No state is seen twice, so there is no overfitting to stop early for.
     async fn run(mut self, label: &str) -> Result<Network> {
-        let rate: fn(f32) -> f32 = match self.leader.design.head {
-            Head::Square => |progress| 0.01 * warm_cosine(progress),
-            Head::Paper => |progress| 0.005 * warm_cosine(progress),
+        let Design { family, head, .. } = self.leader.design;
+        let rate: fn(f32) -> f32 = match (family, self.shots, head) {
+            // A head for general states is slow to learn, and large steps would undo more than these few can mend.
+            (Family::General, Some(1_000..), _) => |progress| 0.0003 * warm_cosine(progress),
+            (Family::General, Some(_), _) => |progress| 0.003 * warm_cosine(progress),
+            (.., Head::Square) => |progress| 0.01 * warm_cosine(progress),
+            (.., Head::Paper) => |progress| 0.005 * warm_cosine(progress),
         };
         let recipe = Recipe::fixed(self.schedule.steps, REVIEW_EVERY, rate);
         let trainer = self.trainer;
@@ -128,6 +182,24 @@ impl<'a> Training<'a> {
 
     fn on_device(&self, weights: &[Tensor<3>]) -> Network<Tensor<3>> {
         Network { design: self.leader.design, arrays: [&self.constants, weights].concat() }
+    }
+
+    /// The log-odds. Shot noise is drawn as a normal variable with the quantum variance ⟨O²⟩ − ⟨O⟩², so that the
+    /// kernels feel how much of it they let in.
+    fn logits(
+        &self,
+        network: &Network<Tensor<3>>,
+        states: Tensor<3>,
+        generator: &mut Generator,
+    ) -> Tensor<3> {
+        let Some(shots) = self.shots else { return network.forward(states) };
+        let factors = [0, 1].map(|qubit| network.factors(qubit));
+        let means = network.means_of(factors.clone(), states.clone());
+        let variances = network.means_of(factors.map(squared), states) - means.clone().square();
+        let (shape, size) = (means.dims(), 1.0 / (shots as f32).sqrt());
+        let draws = (0..shape.iter().product()).map(|_| size * generator.sample::<f32, _>(StandardNormal));
+        let noise = self.trainer.processor.tensor(draws.collect(), shape);
+        network.judge(means + (variances + LEAST_VARIANCE).sqrt() * noise)
     }
 
     /// Most states are easy, and teach nothing. Choosing by the network's own doubt depends on the measured values
@@ -162,7 +234,7 @@ impl<'a> Training<'a> {
         self.leader = self.networks[best].clone();
         let trained = self.leader.arrays[self.constants.len()..].iter_mut().flatten();
         trained.zip(values).for_each(|(weight, value)| *weight = value);
-        if self.published.is_none_or(|time| time.elapsed() >= PUBLISH_EVERY) {
+        if self.shots.is_none() && self.published.is_none_or(|time| time.elapsed() >= PUBLISH_EVERY) {
             let mut event = Observable::summary(&self.leader.clone().normalised().observables());
             event["kind"] = "observables".into();
             event["name"] = self.leader.design.name().into();
@@ -177,7 +249,9 @@ impl Objective for Training<'_> {
     fn loss(&mut self, weights: &[Tensor<3>], _: &[usize]) -> Tensor<1> {
         let [states, labels] = upload(&self.next_batch(), self.trainer);
         let network = self.on_device(weights);
-        let mut loss = cross_entropy(network.forward(states) * labels).sum();
+        let mut generator = self.generator.clone();
+        let mut loss = cross_entropy(self.logits(&network, states, &mut generator) * labels).sum();
+        self.generator = generator;
         // Parts of a kernel that carry no signal would otherwise stay, and add shot noise and settings. In general
         // states, every part carries some.
         if network.design.source == KernelSource::Learned && network.design.family != Family::General {
@@ -190,7 +264,7 @@ impl Objective for Training<'_> {
 
     fn validate(&self, weights: &[Tensor<3>], members: &[usize], _: usize) -> Tensor<2> {
         let [states, labels] = self.validation.clone();
-        let margins = self.on_device(weights).forward(states) * labels;
+        let margins = self.logits(&self.on_device(weights), states, &mut Seed(0).generator()) * labels;
         let accuracy = margins.clone().greater_elem(0.0).float().mean_dim(2);
         Tensor::cat(vec![cross_entropy(margins), accuracy], 2).reshape([members.len(), 2])
     }

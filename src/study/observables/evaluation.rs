@@ -1,17 +1,18 @@
 //! Scores a trained network on fresh states.
 
-use super::{Candidate, LISTED_ERRORS, MARGIN_BINS, Observables, SHOT_COUNTS, tables::*};
+use super::{Candidate, LISTED_ERRORS, MARGIN_BINS, Observables, tables::*};
 use crate::{
     error::Result,
-    learn::branching::{Design, Example, Model, Network, Observable, measurement_settings},
-    pace::Pace,
+    learn::{
+        branching::{Design, Example, Model, Network, Observable, measurement_settings},
+        neural::training::Trainer,
+    },
     report::{Estimate, Report},
     two_qubit::{Family, eigenvalues, from_expectations, partial_transpose},
 };
-use ndarray::Array2;
 
 /// States judged at once.
-const CHUNK: usize = 250;
+pub(super) const CHUNK: usize = 250;
 
 fn smallest_eigenvalue(example: &Example) -> f64 {
     eigenvalues(&partial_transpose(&from_expectations(&example.expectations)))[0]
@@ -27,7 +28,7 @@ impl Observables {
         &self,
         candidate: &Candidate,
         network: Network,
-        pace: &Pace<'_>,
+        trainer: Trainer<'_>,
     ) -> Result<Report> {
         let (design, states, mut found) = (candidate.design, self.test_states, Report::default());
         // One stream for all networks, apart from every training stream.
@@ -48,7 +49,7 @@ impl Observables {
                     Family::G1 | Family::G2 => {}
                 }
             }
-            pace.breathe().await?;
+            trainer.pace.breathe().await?;
         }
         let (observables, accuracy) = (network.observables(), share(states - wrong, states));
         found.push(ScoreRow {
@@ -62,32 +63,11 @@ impl Observables {
         });
         Observable::rows(&observables, design).for_each(|row| found.push(row));
         margin_rows(design, &margins).into_iter().for_each(|row| found.push(row));
-        for (right, shots) in self.right_with_shots(&network, pace).await?.into_iter().zip(SHOT_COUNTS) {
-            let states = self.shot_states;
-            found.push(ShotsRow { design, accuracy: share(right, states), states, shots });
+        for row in self.with_shots(candidate, &network, trainer).await? {
+            found.push(row);
         }
         found.push(Model { network, link: candidate.link.clone(), accuracy, purities }.saved());
         Ok(found)
-    }
-
-    /// How many states are judged rightly at each count of shots. They are the same states, so that the curve is smooth.
-    async fn right_with_shots(&self, network: &Network, pace: &Pace<'_>) -> Result<Vec<usize>> {
-        let observables = network.observables();
-        let [mut states, mut outcomes] = ["test", "outcomes"].map(|name| self.seed.named(name).generator());
-        let mut right = vec![0; SHOT_COUNTS.len()];
-        for _ in 0..self.shot_states / CHUNK {
-            let examples = Example::draw_many(network.design.family, CHUNK, &mut states);
-            for (right, shots) in right.iter_mut().zip(SHOT_COUNTS) {
-                let values = Array2::from_shape_fn([observables.len(), CHUNK], |(observable, state)| {
-                    observables[observable].estimate(&examples[state].expectations, shots, &mut outcomes)
-                        as f32
-                });
-                let verdicts = examples.iter().zip(network.logits_of_values(values));
-                *right += verdicts.filter(|(example, logit)| (*logit > 0.0) == example.entangled).count();
-                pace.breathe().await?;
-            }
-        }
-        Ok(right)
     }
 }
 

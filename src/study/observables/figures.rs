@@ -29,7 +29,7 @@ pub fn figures(report: &Report, lists_paths: bool) -> Result<Vec<Figure>> {
             _ => figures.push(margins(report.rows()?, family, &designs)),
         }
     }
-    figures.push(shots(report.rows()?, &shown));
+    figures.extend(shots(&report.rows::<ShotsRow>()?, &shown));
     Ok(figures)
 }
 
@@ -137,16 +137,52 @@ fn margins(bins: Vec<MarginRow>, family: Family, designs: &[Design]) -> Figure {
     }
 }
 
-fn shots(rows: Vec<ShotsRow>, designs: &[Design]) -> Figure {
-    Figure {
+/// Each design's curve of one share, and that of each family's simple rule.
+fn against_shots(
+    rows: &[ShotsRow],
+    designs: &[Design],
+    shares: fn(&ShotsRow) -> [Option<Estimate>; 2],
+) -> Vec<Series> {
+    let mut series = Vec::new();
+    for (colour, design) in designs.iter().enumerate() {
+        let own = Vec::from_iter(rows.iter().filter(|row| row.design == *design));
+        let kinds = [
+            (design.name(), Style::LinePoints),
+            (format!("{} by a simple rule", design.family.name()), Style::Dashed),
+        ];
+        let is_first = designs[..colour].iter().all(|earlier| earlier.family != design.family);
+        for (kind, (label, style)) in kinds.into_iter().enumerate().take(1 + usize::from(is_first)) {
+            series.push(curve(label, colour, style, &own, &|row| {
+                (row.shots as f64, shares(row)[kind].map(percent))
+            }));
+        }
+    }
+    series.retain(|series| !series.points.is_empty());
+    series
+}
+
+fn shots(rows: &[ShotsRow], designs: &[Design]) -> impl Iterator<Item = Figure> + use<> {
+    let accuracy = Figure {
         id: "shots".into(),
         title: "Accuracy from a finite number of shots".into(),
-        caption: "A laboratory gets each expectation value as the mean of a finite number of outcomes. The network \
-                  was trained on exact values, and is given such means here, each from shots of its own."
+        caption: "A laboratory gets each expectation value as the mean of a finite number of outcomes, each from shots \
+                  of its own. Where there is a dashed line, the network went on to learn for 1,000, 100 and 10 shots, and \
+                  the line is a rule with no network: a threshold on measured Pauli products."
             .into(),
         x: Scale::log("shots per expectation value"),
         y: Scale::linear("accuracy (%)"),
-        series: compare(designs, rows.iter().map(|row| (row.design, row.shots as f64, row.accuracy)).collect()),
+        series: against_shots(rows, designs, |row| [Some(row.accuracy), row.baseline]),
         ..Figure::default()
-    }
+    };
+    let false_entangled = Figure {
+        id: "false-entangled".into(),
+        title: "Separable states that are called entangled".into(),
+        caption: "A classifier makes its best guess, and so errs both ways. A proof of entanglement must keep this \
+                  share below 0.1%, for every separable state."
+            .into(),
+        y: Scale::linear("share of separable states (%)"),
+        series: against_shots(rows, designs, |row| [row.false_entangled, row.baseline_false_entangled]),
+        ..accuracy.clone()
+    };
+    [accuracy, false_entangled].into_iter().filter(|figure| !figure.series.is_empty())
 }

@@ -1,4 +1,4 @@
-//! One state set with sliders: the exact verdict, a network's, and the convolutions that measure it.
+//! One state set with sliders: the exact verdict, a network's estimate, and the convolutions that measure it.
 
 use crate::{
     circuit::Seed,
@@ -16,9 +16,8 @@ use crate::{
 const SWEEP_STEPS: u32 = 400;
 const PAIRS: f64 = 50.0;
 
-/// What is measured before any network is trained.
-const ZZ: Observable =
-    Observable { path: 0, kernels: [Some(0); 2], factors: [Factor([0.0, 0.0, 0.0, 1.0]); 2] };
+/// The Pauli product that is measured before any network is trained.
+const ZZ: usize = 15;
 
 /// The line of states along which p runs.
 struct Line {
@@ -89,7 +88,7 @@ pub fn probe(model: Option<&Model>, request: &Row) -> Result<Row> {
     let line = Line::new(family, values[1], values[2]);
     let state = line.at(values[0]);
 
-    let observables = model.map_or(vec![ZZ], |model| model.network.observables());
+    let observables = model.map_or(vec![Observable::pauli(ZZ)], |model| model.network.observables());
     let chosen = request["observable"].as_u64().and_then(|index| observables.get(index as usize));
     let observable = chosen.unwrap_or(&observables[0]);
     let factors = observable.factors.map(Factor::matrix);
@@ -105,11 +104,9 @@ pub fn probe(model: Option<&Model>, request: &Row) -> Result<Row> {
         "trace" => observable.expectation(&state.expectations()),
     };
     if let Some(model) = model {
-        let verdict = model.classify(&state);
-        answer["network"] = row! {
-            "entangled" => verdict.entangled,
-            "probability" => verdict.probability,
-            "unfamiliar" => verdict.unfamiliar,
+        answer["network"] = match model.estimate(&state) {
+            Ok(probability) => row! { "entangled" => probability > 0.5, "probability" => probability },
+            Err(reason) => row! { "unfamiliar" => reason },
         };
     }
     answer["figure"] = serde_json::to_value(sweep(model, &line, values[0])).expect("a figure is plain data");
@@ -126,7 +123,9 @@ fn sweep(model: Option<&Model>, line: &Line, p: f64) -> Figure {
     if let Some(model) = model {
         let weights = (0..=SWEEP_STEPS).map(|step| f64::from(step) / f64::from(SWEEP_STEPS));
         let examples: Vec<_> = weights.clone().map(|weight| Example::of(&line.at(weight))).collect();
-        let points = weights.zip(model.probabilities(&examples)).map(|(x, y)| point(x, y)).collect();
+        let answers = weights.zip(model.probabilities(&examples));
+        let familiar = answers.filter(|&(weight, _)| model.unfamiliar(&line.at(weight)).is_none());
+        let points = familiar.map(|(x, y)| point(x, y)).collect();
         series.push(Series { label: "network".into(), colour: 1, style: Style::Dashed, points });
     }
     Figure {

@@ -37,5 +37,10 @@ table! {
         accuracy: Estimate,
         states: usize,
         shots: u64,
+        /// The share of separable states called entangled.
+        false_entangled: Option<Estimate>,
+        /// The same two for the family's simple rule.
+        baseline: Option<Estimate>,
+        baseline_false_entangled: Option<Estimate>,
     }
 }

@@ -3,103 +3,24 @@
 import { storedExample } from "../../files/examples.js";
 import { h } from "../../ui/dom.js";
 import { explainer } from "../../ui/screen.js";
-import { formatEstimate, formatNumber, rich } from "../../ui/text.js";
 import { lastNetwork } from "../observables/kept.js";
-import { stats } from "../../ui/stats.js";
+import { verdictCard } from "./verdict.js";
 
-/** @import { Report, Row } from "../../engine/types.js" */
-
-/** Smaller errors are those of arithmetic. */
-const EXACT = 1e-9;
-
-/** @param {Row} row @param {string} name */
-function estimate(row, name) {
-  const error = row[`${name}_err`];
-  return error > EXACT ? formatEstimate(row[name], error) : formatNumber(Number(row[name].toFixed(9)));
-}
-
-/** @param {Row} entry */
-function complex({ real, imaginary }) {
-  const [re, im] = [real, imaginary].map((part) => Number(part.toFixed(3)));
-  const text = im === 0 ? `${re}` : re === 0 ? `${im}i` : `${re} ${im < 0 ? "-" : "+"} ${Math.abs(im)}i`;
-  return text.replaceAll("-", "−");
-}
-
-/** Each entry is shaded by its size. @param {Row[]} entries Row by row. @param {string} caption */
-function matrixTable(entries, caption) {
-  const cell = (/** @type {Row} */ entry) => {
-    const element = h("td", null, complex(entry));
-    element.style.setProperty("--size", String(Math.hypot(entry.real, entry.imaginary)));
-    return element;
-  };
-  const basis = entries.slice(0, 4).map(({ column }) => column);
-  const row = (/** @type {string} */ name) =>
-    h(
-      "tr",
-      null,
-      h("th", { scope: "row" }, `⟨${name}|`),
-      entries.filter((entry) => entry.row === name).map(cell),
-    );
-  const head = h(
-    "tr",
-    null,
-    h("td"),
-    basis.map((name) => h("th", { scope: "col" }, `|${name}⟩`)),
-  );
-  const table = h(
-    "table",
-    null,
-    h("caption", null, caption),
-    h("thead", null, head),
-    h("tbody", null, basis.map(row)),
-  );
-  return h("div", { class: "state-matrix", tabindex: 0, role: "group", "aria-label": caption }, table);
-}
+/** @import { Row } from "../../engine/types.js" */
 
 /** @param {Row | undefined} opinion */
-function networkVerdict(opinion) {
-  if (!opinion) {
+function networkEstimate(opinion) {
+  // The first release's reports lack `family`, and their opinions were not checked against the counts.
+  if (!opinion?.family) {
     const link = h("a", { href: "#screen=observables" }, "Train a network");
-    return h("p", { class: "muted small" }, link, " to see its verdict here too.");
+    return h("p", { class: "muted small" }, link, " to see its estimate here too.");
   }
-  const { network, verdict, probability, unfamiliar } = opinion;
-  const chance = `${Math.round(100 * probability)}%`;
-  return h(
-    "p",
-    { class: `network-verdict notice ${unfamiliar ? "warning" : ""}` },
-    `Your network, ${network}, says `,
-    h("strong", null, verdict),
-    `, giving entanglement a chance of ${chance}. ${unfamiliar ?? ""}`,
-  );
-}
-
-/** @param {Report} report */
-function verdictCard({ tables: { state, matrix, network, counts } }) {
-  const [found] = state;
-  const words = h(
-    "div",
-    { class: "stack" },
-    h(
-      "div",
-      { role: "status" },
-      h("h2", { "data-verdict": found.verdict }, found.verdict),
-      h("p", null, rich(found.reason)),
-    ),
-    stats([
-      ["Negativity", estimate(found, "negativity")],
-      ["Fidelity with |Φ⟩", estimate(found, "fidelity")],
-    ]),
-    networkVerdict(network?.[0]),
-  );
-  const caption = counts
-    ? `The likeliest state for your ${counts.length} settings`
-    : "The state as understood";
-  return h(
-    "section",
-    { class: "state-verdict card columns", "aria-label": "Verdict" },
-    words,
-    matrixTable(matrix, caption),
-  );
+  const { network, family, verdict, probability, unfamiliar } = opinion;
+  const text = verdict
+    ? `If this is a ${family} state, your network, ${network}, estimates that it is ${verdict}, with an output of ` +
+      `${probability.toFixed(3)}. That is no proof, and says nothing of other states.`
+    : `Your network, ${network}, gives no answer. ${unfamiliar}`;
+  return h("p", { class: "network-estimate muted small" }, text);
 }
 
 /** @returns {Promise<import("../data.js").View>} */
@@ -109,7 +30,7 @@ export async function makeView() {
   return {
     heading: [
       "Is your two-qubit state entangled?",
-      "Give a density matrix or tomography counts. The verdict allows for the digits typed, or for shot noise.",
+      "Give a density matrix, or counts in two bases or more. The verdict allows for rounding, shot noise, drift and unequal detectors.",
     ],
     intake: {
       accepts:
@@ -125,7 +46,10 @@ export async function makeView() {
       hidden: ["seed"],
       // The engine takes the last network among the files, so one that the user gives prevails.
       alsoRead: network ? [network.file] : [],
-      onReport: (report) => above.replaceChildren(report.tables.state ? verdictCard(report) : ""),
+      onReport: (report) =>
+        above.replaceChildren(
+          report.tables.state ? verdictCard(report, networkEstimate(report.tables.network?.[0])) : "",
+        ),
     },
     above,
     footer: [
@@ -133,6 +57,9 @@ export async function makeView() {
         "Why is a positive negativity not enough?",
         "A pure product state lies on the very edge of the separable states, so shot noise nearly always pushes " +
           "its fit across. The verdict is **entangled** only if every separable state fits your counts clearly worse.",
+        "The settings need not fix the state. Two bases can rule out every separable state, and the **witness** " +
+          "is the sum of counts that does it. The p-value is at most the chance that a separable source would look " +
+          "this entangled, and the verdict needs 0.001.",
         "A matrix is known only to its last digit. The verdict must hold for every matrix that rounds to yours, " +
           "and is **undecided** otherwise. Whole numbers and fractions count as exact.",
       ),

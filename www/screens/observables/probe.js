@@ -1,4 +1,4 @@
-// One state, set with sliders: the network's verdict beside the exact one, and the convolutions that measure it.
+// One state, set with sliders: the network's estimate beside the exact verdict, and the convolutions that measure it.
 
 import { callEngine } from "../../engine/pool.js";
 import { describe } from "../../lab.js";
@@ -28,6 +28,12 @@ function verdict(judge, isEntangled, detail) {
     h("dt", null, judge),
     h("dd", null, h("strong", null, word === "none" ? "–" : word), h("span", null, detail)),
   );
+}
+
+/** @param {Row} said By the network. @param {boolean} isEntangled */
+function mark({ entangled, probability }, isEntangled) {
+  if (entangled === undefined) return "No answer outside its family.";
+  return `${entangled === isEntangled ? "Right" : "Wrong"}. Its output is ${fixed(probability, 3)}.`;
 }
 
 /** @param {AbortSignal} signal */
@@ -104,11 +110,7 @@ export function probe(signal) {
     verdicts.replaceChildren(
       verdict("Exact", entangled, `The partial transpose's least eigenvalue is ${fixed(eigenvalue, 4)}.`),
       judge
-        ? verdict(
-            `Network ${judge.name}`,
-            said.entangled,
-            `${said.entangled === entangled ? "Right" : "Wrong"}. It is ${fixed(100 * Math.max(said.probability, 1 - said.probability), 1)}% sure.`,
-          )
+        ? verdict(`Estimate of ${judge.name}`, said.entangled, mark(said, entangled))
         : verdict("Network", undefined, "Press Run above, or open a saved network."),
     );
     warn(said?.unfamiliar, "warning");
