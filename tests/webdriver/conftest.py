@@ -68,7 +68,9 @@ def webkit():
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x1000x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
         try:
-            environment = {**os.environ, "DISPLAY": f":{screen.stdout.readline().strip()}"}
+            display = f":{screen.stdout.readline().strip()}"
+            # With no GPU, compositing would be emulated, and take most of the time.
+            environment = {**os.environ, "DISPLAY": display, "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
             service = webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"), env=environment)
             with webdriver.WebKitGTK(service=service) as driver:
                 yield driver
