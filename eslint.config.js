@@ -11,6 +11,7 @@ export default [
     rules: {
       "no-restricted-properties": [
         "error",
+        { object: "AbortSignal", property: "any" },
         { object: "URL", property: "parse" },
         { object: "URL", property: "canParse" },
         { property: "checkVisibility" },

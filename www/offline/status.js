@@ -18,8 +18,13 @@ function isKept() {
 }
 
 async function keep() {
-  const registration = await navigator.serviceWorker.register(`${site}service-worker.js`);
+  const register = () => navigator.serviceWorker.register(`${site}service-worker.js`);
+  let registration = await register();
   if (!registration.installing && !(await isKept())) await registration.update();
+  // WebKit can empty the cache and keep the worker, which fills it only when it is installed.
+  const holdsNoRelease = registration.active && !(await caches.match(`${site}index.html`));
+  if (holdsNoRelease && !registration.installing)
+    registration = await registration.unregister().then(register);
   await settled(registration.installing ?? registration.waiting ?? registration.active);
   registration.active?.postMessage(release);
   return Boolean(registration.active && (await isKept()));
