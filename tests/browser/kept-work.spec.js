@@ -100,13 +100,14 @@ test("the hand-in has every result after a restart, and so has another browser t
 
   async function expectEverything(page) {
     const sheet = await handedIn(page);
-    // A network of observables first tries several starts, and then trains the best.
-    const training = Array(2).fill(expect.stringMatching(/^Training: /));
-    const [errors, shots] = [
+    // A network of observables tries several starts, trains the best, and then learns for three counts of shots.
+    const training = Array(5).fill(expect.stringMatching(/^Training: /));
+    const [errors, shots, mistakes] = [
       "Where the errors fall: werner states",
       "Accuracy from a finite number of shots",
+      "Separable states that are called entangled",
     ];
-    expect(await picturesIn(sheet, "Run 1")).toEqual([errors, shots, ...training]);
+    expect(await picturesIn(sheet, "Run 1")).toEqual([errors, shots, mistakes, ...training]);
     expect(await picturesIn(sheet, "Run 2")).toEqual([shots, ...training]);
     expect(await picturesIn(sheet, "Run 3")).toEqual([expect.any(String)]);
     expect(await picturesIn(sheet, "Run 4")).toEqual(["The circuit", training[0], "The circuit"]);

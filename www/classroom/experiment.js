@@ -21,7 +21,7 @@ import { messageOf } from "./pieces.js";
 /** A quicker result is made again when it is needed. */
 const WORTH_KEEPING_SECONDS = 1;
 /** Of a run that trains many networks, the last few have their curves kept. */
-const MOST_CURVES = 4;
+const MOST_CURVES = 5;
 
 /** @param {Summary} summary */
 export const isSlow = ({ neural, seconds }) => neural || seconds > WORTH_KEEPING_SECONDS;
