@@ -16,10 +16,12 @@ pub fn studies() -> String {
             let (setting, list) = (field.setting, if field.is_list { ", or a comma list" } else { "" });
             let _ = writeln!(
                 text,
-                "    {:<12}{}: {}{list} [default: {default}]",
+                "    {:<12}{}: {}{list} [default: {default}]\n{:16}{}",
                 setting.name,
                 setting.label,
-                setting.range()
+                setting.range(),
+                "",
+                setting.help
             );
         }
         text.push('\n');

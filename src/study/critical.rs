@@ -172,7 +172,11 @@ impl Critical {
         let (y_exponent, sharp) =
             (self.z.map_or(maps::Z_RANGE, |z| [z, z]), Ansatz { window: self.window, ..Ansatz::default() });
         match self.protocol {
-            Protocol::Crossing | Protocol::Tripartite => sharp,
+            // An Ising reference's curves are too alike for χ² to reveal their correction, which is known to move ν.
+            Protocol::Crossing => {
+                Ansatz { expects_correction: self.ensemble.physics.gates == GateSet::Ising, ..sharp }
+            }
+            Protocol::Tripartite => sharp,
             Protocol::Rate => Ansatz { method: Method::Paper, y_exponent, ..sharp },
         }
     }

@@ -221,7 +221,12 @@ impl Study for Transfer {
                 .enumerate()
                 .map(curve)
                 .collect(),
-            guides: vec![Guide { label: "2T".into(), vertical: true, at: 2.0 * self.depth as f64 }],
+            // The light cone is that of gates.
+            guides: Vec::from_iter((self.ensemble.physics.gates != GateSet::Ising).then(|| Guide {
+                label: "2T".into(),
+                vertical: true,
+                at: 2.0 * self.depth as f64,
+            })),
             ..Figure::default()
         }])
     }
