@@ -196,8 +196,7 @@ def test_a_network_trains_offline(page, host):
     page.wait_for_text("#offline", "Ready to work offline")
     host.turn_off()
     # Not by way of a blank page: under a driver WebKit's windows are private, and lose the cache with the site.
-    page.driver.get(f"{host.address}#study=observables&family=werner&paths=1")
-    page.driver.refresh()
+    page.driver.get(f"{host.address}index.html#study=observables&family=werner&paths=1")
     page.click("Run")
     page.find('.experiment[data-state="done"]')
     page.settle()
