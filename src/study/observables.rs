@@ -146,15 +146,15 @@ impl Study for Observables {
     const QUESTION: &str =
         "How few observables tell whether two qubits are entangled, and can a network find them?";
     const PRESETS: &[Preset] = &[
-        Preset { label: "Fig. 4a: accuracy against m", settings: "family=werner,g1,g2&paths=1,2,3,4" },
-        Preset { label: "Fig. 4b: Werner", settings: "family=werner" },
-        Preset { label: "Fig. 4c: GI-Werner", settings: "family=g1" },
-        Preset { label: "Fig. 4d: GII-Werner", settings: "family=g2" },
+        Preset { label: "Accuracy against m (Fig. 4a)", settings: "family=werner,g1,g2&paths=1,2,3,4" },
+        Preset { label: "Werner states (Fig. 4b)", settings: "family=werner" },
+        Preset { label: "GI-Werner states (Fig. 4c)", settings: "family=g1" },
+        Preset { label: "GII-Werner states (Fig. 4d)", settings: "family=g2" },
         Preset {
-            label: "Fig. 5a: general, against m",
+            label: "General states, against m (Fig. 5a)",
             settings: "family=general&kernels=1,2&paths=6,8,9,12,15",
         },
-        Preset { label: "Fig. 5b: general", settings: "family=general&kernels=4,2,1" },
+        Preset { label: "General states, by kernels (Fig. 5b)", settings: "family=general&kernels=4,2,1" },
         Preset {
             label: "Learned, Pauli or random",
             settings: "paths=1,2,3,4&observables=learned,pauli,random",
