@@ -193,7 +193,10 @@ test("a second parameter is offered value by value, and names stay text", async 
   await drop(page, "two.csv", table.replace(",r,", ",<i>r,"));
   await button(page, "<i>r = 0.2").click();
   await settled(page);
-  await expect(headline(page).first()).toHaveText(/^0\.2(69|70|7\b)/);
+  // The table was made with 0.27 there, and 0.25 at the other value.
+  const [value, error] = (await page.locator('[data-parameter="p_c"]').innerText()).split("±").map(Number);
+  expect(Math.abs(value - 0.27)).toBeLessThan(2 * error);
+  expect(error).toBeLessThan(0.003);
   await expect(page.locator(".preview i")).toHaveCount(0);
   await button(page, "Read all rows").click();
   await expect(page.locator(".question h2")).toHaveText("Which rows are wanted?");
