@@ -52,10 +52,10 @@ fn distinct_records(bits: f64, shots: f64) -> f64 {
 fn over_depths(size: TaskSize, cost: impl Fn(f64) -> f64) -> f64 {
     let samples = size.depths.clamp(1, 16);
     let sum: f64 = (1..=samples).map(|sample| cost(sample as f64 / samples as f64)).sum();
-    // A depth that brings no new measurement trains nothing.
-    let with_news = -libm::expm1(-size.bits / size.depths as f64);
+    // A depth that brings no new measurement trains nothing, but even an empty record is trained on once.
+    let stages = (-libm::expm1(-size.bits / size.depths as f64) * size.depths as f64).max(1.0);
     let sorting = 1e-7 * size.axes as f64 * size.shots;
-    (sum / samples as f64 + sorting) * with_news * size.depths as f64
+    (sum / samples as f64 + sorting) * stages
 }
 
 #[cfg(not(feature = "neural"))]
