@@ -3,7 +3,7 @@
 use super::{
     File, Intake, archive,
     intake::{
-        self, Attempt, Kind, Role, Source, UNUSED, Unread,
+        self, Attempt, Grounds, Kind, Role, UNUSED, Unread,
         json::{self, Document},
         names::{self, is_among},
         npy::{self, Array},
@@ -176,11 +176,11 @@ type Curve = (Option<f64>, usize, Option<usize>);
 impl<'a> Reader<'a> {
     fn add_table(&mut self, file: &'a File, table: &mut intake::Table) -> Attempt<()> {
         let stated = stated_sizes(table)?;
-        if !stated.is_empty() && table.source(&SIZE) == Some(Source::Hint) {
+        if !stated.is_empty() && table.grounds(&SIZE) == Some(Grounds::Hint) {
             // N is as often the number of samples.
             let hinted = table.all(&SIZE)[0];
             if !table.columns[hinted].varies() {
-                table.give(hinted, &UNUSED, Source::Content);
+                table.give(hinted, &UNUSED, Grounds::Content);
             } else {
                 return Err(table.ask_which(&SIZE, &[hinted]).into());
             }
@@ -273,7 +273,7 @@ impl<'a> Reader<'a> {
 
 /// The sizes that the file's name and comments state, each with the line from which it holds. None if a column says.
 fn stated_sizes(table: &intake::Table) -> Result<Vec<(usize, f64)>> {
-    if matches!(table.source(&SIZE), Some(Source::Given | Source::Name)) {
+    if matches!(table.grounds(&SIZE), Some(Grounds::Given | Grounds::Name)) {
         return Ok(Vec::new());
     }
     let file = table.sheet.file;
@@ -302,7 +302,7 @@ fn curves(table: &mut intake::Table, is_size_stated: bool) -> Result<Vec<Curve>>
     }
     // Without a size in the name, three bare columns could be `L p y` or `p y error`.
     // Nor is it clear whether a column that counts 1, 2, 3 is p or an index.
-    let has_index = table.source(&UNUSED) == Some(Source::Content);
+    let has_index = table.grounds(&UNUSED) == Some(Grounds::Content);
     let order = [&SIZE, &RATE, &VALUE, &ERROR];
     if !table.by_position(&order[usize::from(is_size_stated)..])?
         && (is_size_stated || table.has(&SIZE))
@@ -326,19 +326,19 @@ fn curves(table: &mut intake::Table, is_size_stated: bool) -> Result<Vec<Curve>>
     measured
         .iter()
         .flat_map(|(_, errors)| errors)
-        .for_each(|&index| table.give(index, &UNUSED, Source::Name));
+        .for_each(|&index| table.give(index, &UNUSED, Grounds::Name));
     if let [(only, _)] = measured[..]
         && table.columns[only].role.is_none()
         && !table.has(&VALUE)
     {
-        table.give(only, &VALUE, Source::Hint);
+        table.give(only, &VALUE, Grounds::Hint);
     }
     let y = table.require(&VALUE)?;
     let own_errors = measured
         .iter()
         .filter(|(index, _)| *index == y && !table.is_given(&ERROR))
         .flat_map(|(_, errors)| errors.clone());
-    own_errors.collect::<Vec<_>>().into_iter().for_each(|index| table.give(index, &ERROR, Source::Name));
+    own_errors.collect::<Vec<_>>().into_iter().for_each(|index| table.give(index, &ERROR, Grounds::Name));
     Ok(vec![(None, y, table.one(&ERROR)?)])
 }
 
@@ -368,8 +368,8 @@ fn side_by_side(table: &mut intake::Table) -> Result<Option<Vec<Curve>>> {
     };
     for (index, _) in sizes.iter().enumerate().filter(|(_, size)| size.is_some()) {
         let column = &table.columns[index];
-        if column.role.is_none_or(|(_, source)| source == Source::Hint) {
-            table.give(index, if is_error(column) { &ERROR } else { &VALUE }, Source::Name);
+        if column.role.is_none_or(|(_, source)| source == Grounds::Hint) {
+            table.give(index, if is_error(column) { &ERROR } else { &VALUE }, Grounds::Name);
         }
     }
     let mut curves = Vec::new();

@@ -17,7 +17,7 @@ pub(super) mod workbook;
 
 pub use choices::Choices;
 pub use preview::{Preview, PreviewColumn};
-pub(super) use roles::{Column, Kind, Role, Source, UNUSED};
+pub(super) use roles::{Column, Grounds, Kind, Role, UNUSED};
 pub(super) use table::Table;
 
 use super::File;

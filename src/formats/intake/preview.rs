@@ -1,6 +1,6 @@
 //! What was made of a table, for the page to show and the report to record.
 
-use super::{Source, Table, UNUSED};
+use super::{Grounds, Table, UNUSED};
 use serde::Serialize;
 
 const SHOWN_ROWS: usize = 5;
@@ -51,10 +51,10 @@ impl Preview {
                 key: table.key(index),
                 role: column.role.map_or(UNUSED.name, |(role, _)| role),
                 by: match column.role.map(|(_, source)| source) {
-                    Some(Source::Given) => "your setting",
-                    Some(Source::Name | Source::Hint) => "its name",
-                    Some(Source::Content) => "its values",
-                    Some(Source::Position) => "its position",
+                    Some(Grounds::Given) => "your setting",
+                    Some(Grounds::Name | Grounds::Hint) => "its name",
+                    Some(Grounds::Content) => "its values",
+                    Some(Grounds::Position) => "its position",
                     None => "",
                 },
                 doubtful: column.is_doubtful,

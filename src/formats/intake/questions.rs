@@ -2,7 +2,7 @@
 //! column could change the result, it asks.
 
 use super::{
-    Column, Role, Source, Table, UNUSED, listed,
+    Column, Grounds, Role, Table, UNUSED, listed,
     names::is_among,
     table::{MOST_KEYS, MOST_VALUES},
     text::quoted,
@@ -30,7 +30,7 @@ impl Table<'_> {
             );
             return Err(self.ask(&spare, &question));
         }
-        spare.into_iter().zip(open).for_each(|(index, role)| self.give(index, role, Source::Position));
+        spare.into_iter().zip(open).for_each(|(index, role)| self.give(index, role, Grounds::Position));
         Ok(true)
     }
 
@@ -79,7 +79,7 @@ impl Table<'_> {
         match (self.one(role)?, &self.spare(|column| column.fits(role))[..]) {
             (Some(index), _) => Ok(index),
             (None, &[only]) if !self.is_given(role) => {
-                self.give(only, role, Source::Content);
+                self.give(only, role, Grounds::Content);
                 Ok(only)
             }
             (None, candidates) => Err(self.ask_which(role, candidates)),
@@ -109,7 +109,9 @@ impl Table<'_> {
     /// Asks if the role is empty or only hinted at, while a spare column that `matters` could have it.
     pub fn require_no_rival(&mut self, role: &Role, matters: fn(&Column) -> bool) -> Result<()> {
         let rivals = self.spare(|column| column.might_fit(role) && matters(column));
-        if rivals.is_empty() || self.is_given(role) || !matches!(self.source(role), None | Some(Source::Hint))
+        if rivals.is_empty()
+            || self.is_given(role)
+            || !matches!(self.grounds(role), None | Some(Grounds::Hint))
         {
             return Ok(());
         }

@@ -39,7 +39,7 @@ impl Kind {
 
 /// How a column came by its role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum Grounds {
     Given,
     Name,
     Hint,
@@ -53,7 +53,7 @@ pub struct Column<'a> {
     pub name: String,
     pub plain: String,
     /// Nothing while it is spare.
-    pub role: Option<(&'static str, Source)>,
+    pub role: Option<(&'static str, Grounds)>,
     /// The first different values of a column that no name settled.
     pub values: Vec<&'a str>,
     /// Whether the question is about it.

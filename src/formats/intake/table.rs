@@ -2,7 +2,7 @@
 //! name that hints.
 
 use super::{
-    Attempt, Choices, Column, Kind, Role, Source, UNUSED, Unread, listed,
+    Attempt, Choices, Column, Grounds, Kind, Role, UNUSED, Unread, listed,
     names::{is_among, is_error_of, plain},
     sheet::Sheet,
     text::{self, Line, quoted},
@@ -93,7 +93,7 @@ impl<'a> Table<'a> {
                     )
                     .into());
                 }
-                Some(index) => self.give(index, role, Source::Given),
+                Some(index) => self.give(index, role, Grounds::Given),
                 None if name == "none" => self.absent.push(role.name),
                 None if role.name == UNUSED.name => continue,
                 None => return Err(self.lacks("columns", name)),
@@ -108,12 +108,12 @@ impl<'a> Table<'a> {
         for role in self.kind.roles {
             // A column that the user passed over for its own role is no candidate for another.
             let taken = if self.is_given(role) { &UNUSED } else { role };
-            self.give_each(taken, Source::Name, |column| is_among(role.names, &column.plain));
+            self.give_each(taken, Grounds::Name, |column| is_among(role.names, &column.plain));
         }
         for column in self.columns.iter_mut().filter(|column| column.role.is_none()) {
             let is_index = column.name == "#" || is_among("index idx row unnamed_0", &column.plain);
             let role = (self.kind.by_pattern)(&column.plain).or(is_index.then_some(&UNUSED));
-            column.role = role.map(|role| (role.name, Source::Name));
+            column.role = role.map(|role| (role.name, Grounds::Name));
         }
         self.survey();
         for role in self.kind.roles {
@@ -122,11 +122,11 @@ impl<'a> Table<'a> {
                 &self.all(role)[..],
             ) && !self.is_given(role)
             {
-                self.give(*only, role, Source::Hint);
+                self.give(*only, role, Grounds::Hint);
             }
         }
         for &index in self.filters.keys() {
-            self.columns[index].role.get_or_insert((FILTER.name, Source::Given));
+            self.columns[index].role.get_or_insert((FILTER.name, Grounds::Given));
         }
         self.require_rows()?;
         Ok(self.require_plain_hints()?)
@@ -184,7 +184,7 @@ impl<'a> Table<'a> {
                 is_among(role.hints, &self.columns[index].plain) && !self.has(role) && !self.is_given(role)
             };
             if is_index && !self.kind.roles.iter().any(is_wanted) || values.is_empty() {
-                self.give(index, &UNUSED, Source::Content);
+                self.give(index, &UNUSED, Grounds::Content);
             }
         }
     }
@@ -236,21 +236,21 @@ impl<'a> Table<'a> {
         self.columns.iter().any(|column| column.has(role))
     }
 
-    pub fn source(&self, role: &Role) -> Option<Source> {
-        self.columns.iter().find(|column| column.has(role))?.role.map(|(_, source)| source)
+    pub fn grounds(&self, role: &Role) -> Option<Grounds> {
+        self.columns.iter().find(|column| column.has(role))?.role.map(|(_, grounds)| grounds)
     }
 
     /// Whether the user said which column has this role, or that none has.
     pub fn is_given(&self, role: &Role) -> bool {
-        self.source(role) == Some(Source::Given) || self.absent.contains(&role.name)
+        self.grounds(role) == Some(Grounds::Given) || self.absent.contains(&role.name)
     }
 
-    pub fn give(&mut self, index: usize, role: &Role, source: Source) {
-        self.columns[index].role = Some((role.name, source));
+    pub fn give(&mut self, index: usize, role: &Role, grounds: Grounds) {
+        self.columns[index].role = Some((role.name, grounds));
     }
 
-    pub fn give_each(&mut self, role: &Role, source: Source, is_meant: impl Fn(&Column) -> bool) {
-        self.spare(is_meant).into_iter().for_each(|index| self.give(index, role, source));
+    pub fn give_each(&mut self, role: &Role, grounds: Grounds, is_meant: impl Fn(&Column) -> bool) {
+        self.spare(is_meant).into_iter().for_each(|index| self.give(index, role, grounds));
     }
 
     /// The spare columns that are named as the error of this one.

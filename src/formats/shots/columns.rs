@@ -10,7 +10,7 @@ use crate::{
     formats::{
         Intake,
         intake::{
-            Attempt, Column, Kind, Role, Source, Table, UNUSED, Unread,
+            Attempt, Column, Grounds, Kind, Role, Table, UNUSED, Unread,
             names::{is_among, plain},
         },
         layout::{Spot, read_axis},
@@ -130,11 +130,11 @@ fn settle(context: Context, table: &mut Table) -> Attempt<Record> {
     if let ([axis], false) =
         (&table.spare(|column| column.fits(&AXIS))[..], table.has(&AXIS) || table.is_given(&AXIS))
     {
-        table.give(*axis, &AXIS, Source::Content);
+        table.give(*axis, &AXIS, Grounds::Content);
         // Our own order: the axis, then the label.
         let is_ours = !table.sheet.is_named() && table.sheet.possible_header.is_none() && !table.has(&LABEL);
         if is_ours && context.answers.label.is_none() && table.spare(|_| true).first() == Some(&(axis + 1)) {
-            table.give(axis + 1, &LABEL, Source::Position);
+            table.give(axis + 1, &LABEL, Grounds::Position);
         }
     }
     if !table
@@ -147,8 +147,8 @@ fn settle(context: Context, table: &mut Table) -> Attempt<Record> {
             column.fits(&BITS) && column.values.iter().any(|value| value.starts_with('0') || value.len() > 3)
         };
         match table.spare(are_strings)[..] {
-            [only] => table.give(only, &BITS, Source::Content),
-            [] => table.give_each(&BIT, Source::Content, |column| column.fits(&BIT)),
+            [only] => table.give(only, &BITS, Grounds::Content),
+            [] => table.give_each(&BIT, Grounds::Content, |column| column.fits(&BIT)),
             ref several => return Err(table.ask_which(&BITS, several).into()),
         }
     }
@@ -210,7 +210,7 @@ fn require_clear_bits(table: &mut Table, is_ordered: bool) -> Result<()> {
     let guessed: Vec<usize> = table
         .all(&BIT)
         .into_iter()
-        .filter(|&index| table.columns[index].role == Some((BIT.name, Source::Content)))
+        .filter(|&index| table.columns[index].role == Some((BIT.name, Grounds::Content)))
         .collect();
     let mut families: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for &index in &guessed {
@@ -333,8 +333,8 @@ fn read_first_papers(context: Context, table: &mut Table) -> Result<Vec<Block>> 
             &format!("has {pixels} cells in a record, which are no whole number of steps of {sites} sites."),
         ));
     }
-    (0..pixels).for_each(|index| table.give(index, &BIT, Source::Position));
-    labels.iter().for_each(|&index| table.give(index, &LABEL, Source::Position));
+    (0..pixels).for_each(|index| table.give(index, &BIT, Grounds::Position));
+    labels.iter().for_each(|&index| table.give(index, &LABEL, Grounds::Position));
     let more = if context.sites.is_some() { "" } else { " Set L to give its measurements their places." };
     table.note(format!("it was read as a file of the first paper's code, which has labels only along the purified axis.{more}"));
     let spots = context.sites.map(|sites| {

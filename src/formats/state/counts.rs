@@ -10,7 +10,7 @@ use super::{
 use crate::{
     error::Result,
     formats::{
-        intake::{Attempt, Role, Source, Table, UNUSED, names::is_among},
+        intake::{Attempt, Grounds, Role, Table, UNUSED, names::is_among},
         text::{self, Line, quoted},
     },
     tomography::{Count, MOST_COUNTS},
@@ -197,21 +197,21 @@ fn settle(table: &mut Table, way: &'static Role) -> Result<Columns> {
                 ),
             ));
         }
-        table.all(role).into_iter().for_each(|index| table.give(index, &UNUSED, Source::Name));
+        table.all(role).into_iter().for_each(|index| table.give(index, &UNUSED, Grounds::Name));
     }
     // The error of a result is neither a count nor a time.
     for index in
         (0..table.columns.len().min(1_000)).flat_map(|index| table.errors_of(index)).collect::<Vec<_>>()
     {
-        table.give(index, &UNUSED, Source::Name);
+        table.give(index, &UNUSED, Grounds::Name);
     }
-    if table.source(&COUNTS) == Some(Source::Name) {
+    if table.grounds(&COUNTS) == Some(Grounds::Name) {
         // Beside coincidences, these are singles.
-        table.give_each(&UNUSED, Source::Name, |column| is_among("counts count", &column.plain));
+        table.give_each(&UNUSED, Grounds::Name, |column| is_among("counts count", &column.plain));
     }
     let is_rate = table.has(&RATE) && (table.is_given(&RATE) || !table.has(&COUNTS));
     let (role, other) = if is_rate { (&RATE, &COUNTS) } else { (&COUNTS, &RATE) };
-    table.all(other).into_iter().for_each(|index| table.give(index, &UNUSED, Source::Name));
+    table.all(other).into_iter().for_each(|index| table.give(index, &UNUSED, Grounds::Name));
     let is_wide = table.all(role).len() == 4
         && table.all(role).iter().all(|&index| outcomes_named(&table.columns[index].name).is_some());
     let counts = if is_wide { table.all(role) } else { vec![table.require(role)?] };
@@ -305,7 +305,7 @@ fn settle_angles(table: &mut Table, columns: &[usize]) -> Result<f64> {
     let span = |angles: &Vec<f64>| {
         angles.iter().copied().fold(f64::MIN, f64::max) - angles.iter().copied().fold(f64::MAX, f64::min)
     };
-    if table.source(&ANGLE) == Some(Source::Hint)
+    if table.grounds(&ANGLE) == Some(Grounds::Hint)
         && angles.iter().all(|angles| radians * span(angles) < FRAC_PI_2 - 0.01)
     {
         let [first, second] = [0, 1].map(|qubit| table.key(columns[qubit]));

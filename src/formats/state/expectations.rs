@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    formats::intake::{Source, Table, listed},
+    formats::intake::{Grounds, Table, listed},
     tomography::RoundedMatrix,
     two_qubit::from_expectations,
 };
@@ -28,7 +28,7 @@ pub fn read(table: &mut Table) -> Result<Measured> {
     for index in
         (0..table.columns.len().min(1_000)).flat_map(|index| table.errors_of(index)).collect::<Vec<_>>()
     {
-        table.give(index, &ERROR, Source::Name);
+        table.give(index, &ERROR, Grounds::Name);
     }
     let (bases, value) = (by_qubit(table, &BASIS), table.require(&EXPECTATION)?);
     table.require_one_group(&bases, "the same operator")?;

@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     formats::{
         intake::{
-            Attempt, Column, Kind, Role, Source, Table, UNUSED, Unread,
+            Attempt, Column, Grounds, Kind, Role, Table, UNUSED, Unread,
             names::{is_among, plain},
         },
         text::{self, is_number},
@@ -155,7 +155,7 @@ pub fn settle_analysers(table: &mut Table) -> Attempt<&'static Role> {
         let order = [&TIME, &UNUSED, &UNUSED, &COUNTS, &KET, &KET, &KET, &KET];
         for (index, role) in order.into_iter().enumerate() {
             if table.columns[index].role.is_none() && !table.is_given(role) {
-                table.give(index, role, Source::Position);
+                table.give(index, role, Grounds::Position);
             }
         }
     }
@@ -164,10 +164,10 @@ pub fn settle_analysers(table: &mut Table) -> Attempt<&'static Role> {
         && !by_symbols(table, &SETTING, |cell| letters(cell).map(|found| found.len()))?
         && !by_symbols(table, &BASIS, |cell| paulis(cell).map(|found| found.len()))?
     {
-        table.give_each(&HALF, Source::Name, |column| optic(&column.plain) == Some(Optic::Half));
+        table.give_each(&HALF, Grounds::Name, |column| optic(&column.plain) == Some(Optic::Half));
         if !table.has(&HALF) {
-            table.give_each(&ANGLE, Source::Name, |column| optic(&column.plain) == Some(Optic::Polariser));
-            table.give_each(&ANGLE, Source::Hint, |column| optic(&column.plain) == Some(Optic::Angle));
+            table.give_each(&ANGLE, Grounds::Name, |column| optic(&column.plain) == Some(Optic::Polariser));
+            table.give_each(&ANGLE, Grounds::Hint, |column| optic(&column.plain) == Some(Optic::Angle));
         }
     }
     let way = match ways.into_iter().filter(|role| table.has(role)).collect::<Vec<_>>()[..] {
@@ -195,7 +195,7 @@ pub fn settle_analysers(table: &mut Table) -> Attempt<&'static Role> {
     settle_quarter_plates(table, way)?;
     // Letters say all, and angles beside them only repeat it.
     if [SETTING.name, BASIS.name].contains(&way.name) {
-        table.give_each(&UNUSED, Source::Name, |column| optic(&column.plain).is_some());
+        table.give_each(&UNUSED, Grounds::Name, |column| optic(&column.plain).is_some());
     }
     for (role, allowed) in [(&ANGLE, 2), (&HALF, 2), (&QUARTER_FIRST, 2), (&QUARTER_LAST, 2), (&KET, 4)] {
         if let columns @ [_, ..] = &table.all(role)[..]
@@ -216,7 +216,7 @@ pub fn settle_analysers(table: &mut Table) -> Attempt<&'static Role> {
             way.name == BASIS.name
                 && column.values.iter().any(|value| ["00", "01", "++", "+-"].contains(&&**value))
         };
-        table.give_each(&OUTCOME, Source::Content, |column| {
+        table.give_each(&OUTCOME, Grounds::Content, |column| {
             column.fits(&OUTCOME) && (is_named_so(column) || is_plainly_so(column))
         });
     }
@@ -224,7 +224,7 @@ pub fn settle_analysers(table: &mut Table) -> Attempt<&'static Role> {
         && !table.has(&COUNTS)
         && table.spare(|column| outcomes_named(&column.name).is_some()).len() == 4
     {
-        table.give_each(&COUNTS, Source::Name, |column| outcomes_named(&column.name).is_some());
+        table.give_each(&COUNTS, Grounds::Name, |column| outcomes_named(&column.name).is_some());
     }
     Ok(way)
 }
@@ -242,7 +242,7 @@ fn by_symbols(table: &mut Table, role: &Role, count: fn(&str) -> Option<usize>) 
     let varying: Vec<usize> =
         candidates.iter().copied().filter(|&index| table.columns[index].varies()).collect();
     match [&varying, &candidates].into_iter().find(|columns| total(columns) == 2) {
-        Some(columns) => columns.iter().for_each(|&index| table.give(index, role, Source::Content)),
+        Some(columns) => columns.iter().for_each(|&index| table.give(index, role, Grounds::Content)),
         None if total(&varying) > 2 => return Err(table.ask_which(role, &varying)),
         None => {}
     }
@@ -266,7 +266,7 @@ fn settle_quarter_plates(table: &mut Table, way: &Role) -> Result<()> {
         return if plates.is_empty() { Ok(()) } else { Err(table.ask(&plates, &question)) };
     }
     for (role, word) in [(&QUARTER_FIRST, "first"), (&QUARTER_LAST, "last")] {
-        table.give_each(role, Source::Name, |column| is_quarter(column) && column.plain.contains(word));
+        table.give_each(role, Grounds::Name, |column| is_quarter(column) && column.plain.contains(word));
     }
     let plates = table.spare(is_quarter);
     if plates.is_empty() {

@@ -43,7 +43,7 @@ fn late_rate(counts: &[u64], depth: usize) -> Option<Estimate> {
 
 /// The exact entropies, or the learned ones.
 #[derive(Clone, Copy)]
-struct Source<'a> {
+struct Reading<'a> {
     study: &'a Critical,
     results: &'a Results<'a>,
     is_learned: bool,
@@ -51,7 +51,7 @@ struct Source<'a> {
     protocol: Protocol,
 }
 
-impl Source<'_> {
+impl Reading<'_> {
     fn points(self, quantity: &Quantity) -> Vec<Point> {
         let point = |&(template, sums): &(&Brickwork, &Sums)| {
             let counts = if self.is_learned { &sums.learned } else { &sums.exact };
@@ -151,13 +151,13 @@ impl Source<'_> {
 pub fn write(study: &Critical, results: &Results, report: &mut Report) {
     let (has_decoder, protocol) = (study.job.decoding.is_some(), study.protocol);
     let is_tripartite = protocol == Protocol::Tripartite;
-    let own = Source { study, results, is_learned: has_decoder && !is_tripartite, protocol };
+    let own = Reading { study, results, is_learned: has_decoder && !is_tripartite, protocol };
     let (analysis, fit) = own.write("", report);
     match (has_decoder, is_tripartite) {
         (true, true) => {
-            _ = Source { is_learned: true, protocol: Protocol::Crossing, ..own }.write(LEARNED, report)
+            _ = Reading { is_learned: true, protocol: Protocol::Crossing, ..own }.write(LEARNED, report)
         }
-        (true, false) => _ = Source { is_learned: false, ..own }.write("exact_", report),
+        (true, false) => _ = Reading { is_learned: false, ..own }.write("exact_", report),
         (false, _) => {}
     }
     if report.complete {
