@@ -153,3 +153,12 @@ fn a_stray_file_is_set_aside_by_name_and_a_damaged_one_is_not() {
         run("study=decode", &[shots[0].clone(), damaged]).unwrap_err().message.starts_with("b.csv, line")
     );
 }
+
+#[test]
+fn joined_files_that_hold_only_their_headers_have_no_rows() {
+    for header in ["axis,label,bits\n", "X,0,L,0,0,0,0,0\n"] {
+        let joined = file("a.csv", format!("Run 7\n{header}{header}"));
+        let error = run("study=decode&columns=label:2,bits:3&format=01", &joined).unwrap_err();
+        assert!(error.message.contains("no rows"), "{error}");
+    }
+}

@@ -144,6 +144,7 @@ impl<'a> Sheet<'a> {
         let mut below = sample
             .iter()
             .filter(|line| line.number > header_line.number && line.comment().is_none())
+            .filter(|line| !sheet.is_header(line))
             .peekable();
         // Units, or a rule of dashes.
         below.next_if(|line| {
