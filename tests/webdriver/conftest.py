@@ -44,14 +44,32 @@ def browser(request):
 
 
 @pytest.fixture(scope="session")
-def host(browser, tmp_path_factory):
-    root = tmp_path_factory.mktemp(browser)
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("site")
     subprocess.run([ROOT / "scripts/make-dist", root / "course/lab"], check=True)
+    return root
+
+
+@contextmanager
+def serving(root):
     server = Host(("127.0.0.1", 0), partial(Uncached, directory=root))
     server.course_page = root / "course.html"
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield server
     server.turn_off()
+
+
+@pytest.fixture(scope="session")
+def host(browser, root):
+    with serving(root) as server:
+        yield server
+
+
+@pytest.fixture
+def new_host(root):
+    """Never visited. A driver's WebKit windows are private, and may keep no cache for a site once they left it."""
+    with serving(root) as server:
+        yield server
 
 
 def firefox():

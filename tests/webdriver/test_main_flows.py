@@ -1,7 +1,11 @@
 """The main flows in Firefox and WebKit. Each browser's tests share it, and the last one turns its host off."""
 
 import pytest
-from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
+from selenium.common.exceptions import (
+    NoSuchElementException,
+    StaleElementReferenceException,
+    TimeoutException,
+)
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -39,7 +43,10 @@ class Page:
         return self.until(lambda: self.all(selector))[0]
 
     def wait_for_text(self, selector, text):
-        self.until(lambda: any(text in element.text for element in self.all(selector)))
+        try:
+            self.until(lambda: any(text in element.text for element in self.all(selector)))
+        except TimeoutException:
+            pytest.fail(f"{selector} never said {text!r}: {[element.text for element in self.all(selector)]}")
 
     def click(self, label):
         path = f'//*[self::button or self::label][normalize-space()="{label}"]'
@@ -191,12 +198,13 @@ def test_a_lecturers_link_is_worked_kept_and_handed_in(page):
     assert all(text in content.decode() for text in ["Outcomes stay known.", "data:image/svg+xml"])
 
 
-def test_a_network_trains_offline(page, host):
+def test_a_network_trains_offline(driver, new_host):
+    page = Page(driver, new_host.address)
     page.open("screen=exercises")
     page.wait_for_text("#offline", "Ready to work offline")
-    host.turn_off()
+    new_host.turn_off()
     # Not by way of a blank page: under a driver WebKit's windows are private, and lose the cache with the site.
-    page.driver.get(f"{host.address}index.html#study=observables&family=werner&paths=1")
+    page.driver.get(f"{new_host.address}index.html#study=observables&family=werner&paths=1")
     page.click("Run")
     page.find('.experiment[data-state="done"]')
     page.settle()
