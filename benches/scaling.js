@@ -29,10 +29,12 @@ export async function benchScaling(page) {
   const largePeak = await callEngine(page, "peakBytes");
   const speedUp = large / (await seconds(10_000, 2));
   const crossing = (await timeRun(page, SHARP_CROSSING, 2)).seconds;
+  const tripartite = (await timeRun(page, "study=critical&protocol=tripartite", 2)).seconds;
   const opening = (await timeRun(page, QUICK_CROSSING, 1)).seconds;
   return [
     { work: "The crossing that the Critical point screen opens on", lab: opening, unit: "s", limit: 2 },
     { work: "The sharp crossing to L = 32, on two workers", lab: crossing, unit: "s", limit: 60 },
+    { work: "The crossing of I3 to L = 256, on two workers", lab: tripartite, unit: "s", limit: 60 },
     { work: "Learned S_Q(t) at the size of Fig. 3a", lab: small, unit: "s", limit: 2 },
     { work: "Ten times the circuits: time", lab: large / small, unit: "times", limit: 11 },
     { work: "Ten times the circuits: memory", lab: largePeak / smallPeak, unit: "times", limit: 1 },
