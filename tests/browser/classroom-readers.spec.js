@@ -118,6 +118,12 @@ test("a look-up finds its value, and refuses to choose between rows", () => {
   expect(() => find("count in curve where t = l")).toThrow("“t” is a number");
 });
 
+test("a column named count is picked from, and is not taken for the number of rows", () => {
+  const report = { settings: { study: "witness" }, tables: { counts: [{ count: 500 }, { count: 7 }] } };
+  const find = (query) => evaluate(parseQuery(query), report);
+  expect(["most count in counts", "count in counts"].map(find)).toEqual([500, 2]);
+});
+
 test("a number may be typed in any usual way", () => {
   const within = { amount: 0.01, isRelative: false };
   for (const typed of ["0.33", ".33", "0,33", "33 %", "1/3", "p = 0.33 ± 0.02", "3.3e-1", "0.33 bits"]) {

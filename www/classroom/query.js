@@ -113,10 +113,8 @@ function requireFitting({ column, value }, rows) {
 function lookUp({ pick, column, table, conditions }, report) {
   if (!mayLackTable(report, table)) requireName(report.tables, table, "The result has no table");
   const all = report.tables[table] ?? [];
-  for (const name of [
-    ...(column === "count" ? [] : [column]),
-    ...conditions.map((condition) => condition.column),
-  ]) {
+  const countsRows = column === "count" && !(pick && all.some((row) => "count" in row));
+  for (const name of [...(countsRows ? [] : [column]), ...conditions.map((condition) => condition.column)]) {
     if (all.length > 0) requireName(all[0], name, `The table “${table}” has no column`);
   }
   for (const condition of conditions) requireFitting(condition, all);
@@ -127,7 +125,7 @@ function lookUp({ pick, column, table, conditions }, report) {
         row[column] !== null && RELATIONS[relation](comparable(row[column]), comparable(value)),
     );
   const rows = all.filter(matches);
-  if (column === "count") return rows.length;
+  if (countsRows) return rows.length;
   if (!pick && rows.length > 1) {
     throw new Error(
       `${rows.length} rows of “${table}” match. Add a condition, or begin with ${Object.keys(PICKS).join(", ")}.`,
