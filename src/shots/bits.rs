@@ -61,6 +61,29 @@ pub fn copy_range(target: &mut [u64], source: &[u64], start: usize, length: usiz
     trim(target, length);
 }
 
+/// Swaps bit j of word i with bit i of word j, by exchanging ever smaller squares.
+#[inline]
+pub fn transpose(square: &mut [u64; 64]) {
+    #[inline(always)]
+    fn exchange<const SIDE: usize>(square: &mut [u64; 64]) {
+        let mask = u64::MAX / ((1 << SIDE) + 1);
+        for pair in square.chunks_exact_mut(2 * SIDE) {
+            let (upper, lower) = pair.split_at_mut(SIDE);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differences = (*upper >> SIDE ^ *lower) & mask;
+                *upper ^= differences << SIDE;
+                *lower ^= differences;
+            }
+        }
+    }
+    exchange::<32>(square);
+    exchange::<16>(square);
+    exchange::<8>(square);
+    exchange::<4>(square);
+    exchange::<2>(square);
+    exchange::<1>(square);
+}
+
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use super::*;

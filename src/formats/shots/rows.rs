@@ -126,7 +126,7 @@ impl Rows {
                 for (line, &row) in square.iter_mut().zip(rows) {
                     *line = self.words[row as usize * stride + word];
                 }
-                transpose(&mut square);
+                bits::transpose(&mut square);
                 for (&measurement, line) in measurements.iter().zip(square) {
                     match measurement {
                         Some(measurement) => shots.records.column_mut(measurement)[block] = line,
@@ -136,20 +136,6 @@ impl Rows {
             }
         }
         shots
-    }
-}
-
-/// Bit j of word i becomes bit i of word j, by swapping off-diagonal blocks of side 32, 16, … 1.
-fn transpose(square: &mut [u64; 64]) {
-    let (mut side, mut low_halves) = (32, u64::from(u32::MAX));
-    while side > 0 {
-        for top in (0..64).filter(|index| index & side == 0) {
-            let differences = (square[top] >> side ^ square[top + side]) & low_halves;
-            square[top] ^= differences << side;
-            square[top + side] ^= differences;
-        }
-        side /= 2;
-        low_halves ^= low_halves << side;
     }
 }
 
@@ -199,7 +185,7 @@ mod tests {
         #[test]
         fn transposing_swaps_the_indices_of_every_bit(words in prop::collection::vec(any::<u64>(), 64)) {
             let mut square: [u64; 64] = words.clone().try_into().unwrap();
-            transpose(&mut square);
+            bits::transpose(&mut square);
             prop_assert!((0..4_096).all(|at| bits::get(&square, at) == bits::get(&words, at % 64 * 64 + at / 64)));
         }
     }

@@ -15,7 +15,7 @@ use crate::{
     circuit::{Clifford, Product},
     shots::bits,
 };
-use strings::{Strings, transpose};
+use strings::Strings;
 use wide::u64x2;
 
 /// Sites in a segment.
@@ -183,7 +183,7 @@ impl Banded {
                 squares.push([0; 64]);
                 if let Some(square) = squares.last_mut().filter(|_| rows != 0) {
                     square.copy_from_slice(bytemuck::cast_slice(&self.tiles[tiles]));
-                    transpose(square);
+                    bits::transpose(square);
                     self.strings.work += 400;
                 }
             }
@@ -225,7 +225,7 @@ impl Banded {
             for (word, square) in
                 (words.0..).zip(&mut squares).filter(|(_, square)| square.iter().any(|&row| row != 0))
             {
-                transpose(square);
+                bits::transpose(square);
                 for (segment, cells) in (word * PER_WORD..).zip(square.chunks_exact(2 * SEGMENT)) {
                     let rows = cells.iter().fold(0, |rows, more| rows | more);
                     if rows != 0 {
