@@ -6,7 +6,7 @@ use super::{
     power::{MOST_PAIRS, fewest_pairs, means},
     verdict::Contest,
 };
-use crate::two_qubit::{Complex, DensityMatrix, Ket, eigen, expectations, partial_transpose, pauli_name};
+use crate::two_qubit::{Complex, DensityMatrix, Ket, pauli_name};
 
 /// The χ² to aim for. Its root is one above the threshold's, and noise moves that by about one.
 const TARGET: f64 = 22.0;
@@ -36,8 +36,7 @@ impl Fit<'_> {
             return plain;
         }
         let round = |state: DensityMatrix, _| {
-            let (_, ket) = eigen(&partial_transpose(state.matrix()))[0];
-            let mut witness = expectations(&partial_transpose(DensityMatrix::pure(&ket).matrix())) / 4.0;
+            let mut witness = state.transposed_witness() / 4.0;
             // This makes it positive, so that brighter is never better.
             witness[0] += 0.51;
             let mut likelihood = self.counts.likelihood(0.0, 0.0);

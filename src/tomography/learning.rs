@@ -6,7 +6,7 @@
 use super::{Basis, Tomography};
 use crate::{
     circuit::Generator,
-    two_qubit::{DensityMatrix, Direction, Expectations, eigen, expectations, partial_transpose},
+    two_qubit::{DensityMatrix, Direction, Expectations},
 };
 use nalgebra::Matrix3;
 use rand::RngExt;
@@ -88,8 +88,7 @@ fn principal_bases(operator: &Expectations) -> Vec<Basis> {
 
 /// One to three bases. Three can prove any entanglement, since the partial transpose's witness is diagonal in three.
 pub fn learn_bases(state: &DensityMatrix, count: usize, generator: &mut Generator) -> Vec<Basis> {
-    let (_, ket) = eigen(&partial_transpose(state.matrix()))[0];
-    let witness = expectations(&partial_transpose(DensityMatrix::pure(&ket).matrix()));
+    let witness = state.transposed_witness();
     let state = state.expectations();
     let mut starts = vec![Basis::usual(count)];
     for frame in [principal_bases(&state), principal_bases(&witness)] {

@@ -126,6 +126,12 @@ impl DensityMatrix {
         eigenvalues(&partial_transpose(&self.0))[0]
     }
 
+    /// The Pauli expectations of an operator whose mean here is that eigenvalue, and is negative in no separable state.
+    pub fn transposed_witness(&self) -> Expectations {
+        let (_, ket) = eigen(&partial_transpose(&self.0))[0];
+        expectations(&partial_transpose(Self::pure(&ket).matrix()))
+    }
+
     /// The size of the partial transpose's negative eigenvalue: ½ for |Φ⟩, and 0 for a separable state.
     pub fn negativity(&self) -> f64 {
         let smallest = self.smallest_transposed_eigenvalue();
