@@ -1,5 +1,5 @@
 //! Finite-size scaling: from curves for several sizes to a critical point, or to the reason why there is none.
-//! docs/scaling.md has the method.
+//! docs/fitter.md has the method.
 
 mod average;
 mod collapse;

@@ -82,7 +82,7 @@ fn clean_tables_pay_less_than_a_doubling_of_their_errors() {
     assert!(ratios.iter().all(|ratio| (1.0..2.0).contains(ratio)), "{ratios:?}");
 }
 
-/// The table in docs/scaling.md.
+/// The table in docs/fitter.md.
 #[test]
 #[ignore = "takes a minute"]
 fn calibration() {
