@@ -38,7 +38,6 @@ class CircuitView {
   #step = 0;
   #options;
   #player;
-  #showsBox = false;
 
   diagram = svg("svg", { class: "circuit-diagram", role: "img" });
   #tip = h("div", { class: "circuit-tip", hidden: true });
@@ -51,6 +50,8 @@ class CircuitView {
   #gateLegend = legendEntry("gate", "gate");
   #coneLegend = legendEntry("cone", "light cone");
   #bondLegend = legendEntry("bond", "XX measurement");
+  #box = h("input", { type: "checkbox", onchange: () => this.#draw() });
+  #boxLegend = h("li", {}, h("label", {}, this.#box, " light-cone box"));
   #overview = overview((step, site) => {
     this.#frame?.centreSite(site);
     this.#player.jump(step);
@@ -74,10 +75,6 @@ class CircuitView {
       this.#draw();
     }, signal);
 
-    const toggleBox = () => {
-      this.#showsBox = !this.#showsBox;
-      this.#draw();
-    };
     const legend = h(
       "ul",
       { class: "circuit-legend small" },
@@ -89,8 +86,7 @@ class CircuitView {
       this.#keyLegend,
       this.#coneLegend,
       legendEntry("band", "entropy of R"),
-      !compact &&
-        h("li", {}, h("label", {}, h("input", { type: "checkbox", onchange: toggleBox }), " light-cone box")),
+      !compact && this.#boxLegend,
     );
     const transport = h(
       "div",
@@ -182,7 +178,12 @@ class CircuitView {
     const { circuit } = frame;
     const showsKey = !this.#options.hideKey;
     frame.reveal(step);
-    drawDiagram(this.diagram, frame, { shot, step, showsKey, showsBox: this.#showsBox });
+    drawDiagram(this.diagram, frame, {
+      shot,
+      step,
+      showsKey,
+      showsBox: this.#box.checked && !circuit.isIsing,
+    });
     const size = `${circuit.width} qubits on a ${circuit.isRing ? "ring" : "line"}, ${circuit.depth} steps and ${circuit.measurements.length} measurements`;
     this.diagram.setAttribute("aria-label", `A circuit of ${size}, after step ${step}`);
     this.#tip.hidden = true;
@@ -191,7 +192,7 @@ class CircuitView {
     this.#sites.max = String(circuit.width - frame.siteCount);
     this.#sites.value = String(frame.firstSite);
     this.#keyLegend.hidden = !showsKey || circuit.isHaar;
-    this.#gateLegend.hidden = this.#coneLegend.hidden = circuit.isIsing;
+    this.#gateLegend.hidden = this.#coneLegend.hidden = this.#boxLegend.hidden = circuit.isIsing;
     this.#bondLegend.hidden = !circuit.isIsing;
     this.#player.show(step, circuit.depth);
 
