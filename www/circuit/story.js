@@ -1,15 +1,12 @@
 // What the diagram shows, in words, and Eq. 10 worked out for one shot.
 
 import { h } from "../ui/dom.js";
-import { rich } from "../ui/text.js";
+import { counted, rich } from "../ui/text.js";
 import { finalSign, measurementName, signOfBit, signText, stateAt } from "./model.js";
 
 /** @import { Circuit, Shot } from "./model.js" */
 
 const MOST_FACTORS = 14;
-
-/** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /**
  * The reference's state after a step.

@@ -1,6 +1,6 @@
 // What the circuits show, in words and as a table.
 
-import { counted } from "../circuit/story.js";
+import { counted } from "../ui/text.js";
 import { crossesMiddle, entropyOf, halfOf } from "./circuits.js";
 import { census } from "./rasters.js";
 

@@ -6,7 +6,7 @@ import { coalesced, download, h } from "./dom.js";
 import { FigureGrid, asCsv } from "./figure.js";
 import { notice } from "./screen.js";
 import { dataTable } from "./table.js";
-import { rich } from "./text.js";
+import { counted, rich } from "./text.js";
 
 /** @import { Report } from "../engine/types.js" */
 /** @import { Figure } from "./figure.js" */
@@ -90,11 +90,7 @@ export class Results {
         { onclick: async () => download(`${name}.csv`, await asCsv(rows, source)) },
         `Download ${name}.csv`,
       );
-      const view = h(
-        "details",
-        null,
-        h("summary", null, `${name} (${rows.length} ${rows.length === 1 ? "row" : "rows"})`),
-      );
+      const view = h("details", null, h("summary", null, `${name} (${counted(rows.length, "row")})`));
       view.addEventListener("toggle", () => view.append(dataTable(rows, { caption: name })), { once: true });
       return h("div", { class: "table-entry" }, view, save);
     };

@@ -69,6 +69,9 @@ export function formatNumber(value) {
   return typeset(isTiny ? value.toExponential(2) : String(Number(value.toPrecision(4))));
 }
 
+/** As in “1 shot” and “20,000 shots”. @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 /** Rounds both to two figures of the error. @param {number | null | undefined} value @param {number | null} [error] */
 export function formatEstimate(value, error) {
   if (typeof value !== "number" || !error || !Number.isFinite(value + error)) return formatNumber(value);

@@ -6,7 +6,7 @@ import { download, h } from "../../ui/dom.js";
 import { asCsv } from "../../ui/figure.js";
 import { explainer, glossary } from "../../ui/screen.js";
 import { dataTable } from "../../ui/table.js";
-import { formatEstimate, formatNumber } from "../../ui/text.js";
+import { counted, formatEstimate } from "../../ui/text.js";
 import { stats } from "../../ui/stats.js";
 
 /** @import { Report, Row } from "../../engine/types.js" */
@@ -43,9 +43,6 @@ const FORMATS = {
 
 /** Tables of more rows start closed, and curves beyond this many get no headline. */
 const FEW = 4;
-
-/** @param {number} count @param {string} noun */
-const counted = (count, noun) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {Row[]} rows */
 function understood(rows) {
