@@ -13,6 +13,8 @@ pub mod limits;
 
 pub mod pace;
 
+mod bisection;
+
 pub mod circuit;
 
 pub mod shots;

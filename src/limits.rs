@@ -1,9 +1,27 @@
-//! Limits on whole experiments, with their reasons. Each setting's own range is in its table entry.
+//! Limits on whole experiments and on users' files, with their reasons. Each setting's own range is in its table entry.
 
 use crate::error::{Error, Result};
 
 /// Values in one comma list; more curves than this cannot be told apart.
 pub const LIST_VALUES: usize = 64;
+
+/// Points in a scaling table. A fit takes seconds at this size, and published collapses have a few hundred.
+pub const SCALING_POINTS: usize = 20_000;
+
+/// Columns in a table: more than any spreadsheet has, or the longest record that anyone keeps in columns.
+pub const TABLE_COLUMNS: usize = 200_000;
+
+/// A file with a two-qubit state. Thirty-six settings, repeated a hundred times, take a tenth of this.
+pub const STATE_BYTES: usize = 2_000_000;
+
+/// Pairs counted in one setting. Beyond this, double precision cannot follow the shot noise.
+pub const SETTING_COUNTS: f64 = 1e12;
+
+/// Networks in one run. Each is kept in the report with its weights, which take up to 170 KB.
+pub const NETWORKS: usize = 128;
+
+/// Observables of one network. The head's cost grows with their square, and 15 already determine the state.
+pub const OBSERVABLES: usize = 128;
 
 /// The bytes that a host lets an experiment hold at once.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Where the curves of two sizes change order. No model of scaling enters here.
 
 use super::{Sample, curves};
-use crate::report::Estimate;
+use crate::{bisection::bisect, report::Estimate};
 
 /// Curves count as apart when they differ by this many standard errors.
 const APART: f64 = 2.0;
@@ -123,21 +123,18 @@ fn zero(gaps: &[Sample], split: usize) -> Option<Estimate> {
 }
 
 /// Where the parabola through `gaps` is zero between the two values of x. Its misfit widens the error.
-fn root(gaps: &[Sample], [mut low, mut high]: [f64; 2]) -> Option<Estimate> {
+fn root(gaps: &[Sample], [low, high]: [f64; 2]) -> Option<Estimate> {
     let (parabola, step) = (parabola(gaps), 1e-3 * (high - low));
     let is_above = |x| parabola(x).value > 0.0;
     if is_above(low) == is_above(high) {
         return None;
     }
-    for _ in 0..50 {
-        let middle = (low + high) / 2.0;
-        if is_above(middle) == is_above(low) { low = middle } else { high = middle }
-    }
-    let slope = (parabola(low + step).value - parabola(low - step).value) / (2.0 * step);
+    let [zero, _] = bisect([low, high], 50, &|x| is_above(x) == is_above(low));
+    let slope = (parabola(zero + step).value - parabola(zero - step).value) / (2.0 * step);
     let misfit: f64 = gaps.iter().map(|gap| ((gap.y - parabola(gap.x).value) / gap.error).powi(2)).sum();
     let scatter = (misfit / (gaps.len() as f64 - 3.0).max(1.0)).max(1.0).sqrt();
-    let error = scatter * parabola(low).error / slope.abs();
-    error.is_finite().then_some(Estimate { value: low, error })
+    let error = scatter * parabola(zero).error / slope.abs();
+    error.is_finite().then_some(Estimate { value: zero, error })
 }
 
 /// The weighted fit, with its error at each x; a line if there are two points. Its three terms are orthogonal

@@ -13,11 +13,9 @@ use super::{
 use crate::{
     analysis::Point,
     error::{Error, Result},
+    limits::SCALING_POINTS,
 };
 use std::collections::BTreeMap;
-
-/// A fit's bootstrap takes seconds at this size, and published collapses have a few hundred points.
-const MOST_POINTS: usize = 20_000;
 
 const SIZE: Role = Role {
     name: "L",
@@ -133,7 +131,7 @@ pub fn read(files: &[File], intake: &mut Intake) -> Result<Table> {
 fn cells(file: &File) -> Attempt<std::borrow::Cow<'_, str>> {
     if npy::is_npy(file) {
         let array = Array::read(file)?;
-        let &[rows @ ..=MOST_POINTS, columns @ 2..=5] = &array.shape[..] else {
+        let &[rows @ ..=SCALING_POINTS, columns @ 2..=5] = &array.shape[..] else {
             return Err(file.stray(format!(
                 "its shape is {:?}, and not a row of p, y and error for each point.",
                 array.shape
@@ -250,10 +248,10 @@ impl<'a> Reader<'a> {
     fn add(&mut self, point: Point, origin: (&'a File, usize), has_samples: bool) -> Result<()> {
         let index = *self.index_of.entry([point.size, point.x].map(f64::to_bits)).or_insert(self.rows.len());
         let Some(rows) = self.rows.get_mut(index) else {
-            if index == MOST_POINTS {
+            if index == SCALING_POINTS {
                 return Err(origin
                     .0
-                    .refuse_line(origin.1, format!("this is past the limit of {MOST_POINTS} points.")));
+                    .refuse_line(origin.1, format!("this is past the limit of {SCALING_POINTS} points.")));
             }
             self.rows.push(Rows { point, count: 1.0, squares: 0.0, origin, repeat: None });
             return Ok(());

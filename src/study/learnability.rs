@@ -184,7 +184,7 @@ impl Study for Learnability {
                 }));
             };
             add("learned", Style::Points, |row| row.learned);
-            add("Eq. 12", Style::Dashed, |row| row.predicted);
+            add("predicted", Style::Dashed, |row| row.predicted);
             add("purified", Style::Line, |row| row.purified);
         }
         series.retain(|series| !series.points.is_empty());
@@ -192,8 +192,8 @@ impl Study for Learnability {
             id: "learnability".into(),
             title: "Share of circuits learned".into(),
             caption: format!(
-                "Only a circuit that has purified can be learned, so each level line is a ceiling (Eq. 2). The dashed \
-                 prediction (Eq. 12) takes a circuit as learned once it has the mean shots that its purification time \
+                "Only a circuit that has purified can be learned, so each level line is a ceiling. The dashed \
+                 prediction, the paper's Eq. 12, takes a circuit as learned once it has the mean shots that its purification time \
                  needs, measured on other circuits.{}",
                 self.job.decoding.caveat()
             ),

@@ -17,15 +17,13 @@ use crate::{
         DeviceChoice,
         branching::{Design, Head, KernelRow, KernelSource, MOST_KERNELS, MOST_PATHS, Schedule},
     },
+    limits::NETWORKS,
     pace::Pace,
     plot::Figure,
     report::{Column, Indexed, Report},
     settings::{Fallback, Setting, Settings, link, table::DEVICE},
     two_qubit::Family,
 };
-
-/// Each is kept in the report with its weights, which take up to 170 KB.
-const MOST_NETWORKS: usize = 128;
 
 /// The shots per expectation value at which each network is scored again.
 const SHOT_COUNTS: [u64; 6] = [10, 100, 1_000, 10_000, 100_000, 1_000_000];
@@ -195,10 +193,9 @@ impl Study for Observables {
             }
         }
         let count = candidates.len();
-        if count > MOST_NETWORKS {
-            let message = format!(
-                "This would train {count} networks; the limit is {MOST_NETWORKS}. List fewer values."
-            );
+        if count > NETWORKS {
+            let message =
+                format!("This would train {count} networks; the limit is {NETWORKS}. List fewer values.");
             return Err(Error::in_setting("paths", message));
         }
         let (test_states, shot_states) = if full { (400_000, 20_000) } else { (100_000, 5_000) };

@@ -51,6 +51,10 @@ impl Account {
         Some(serde_json::json!({ "tables": self.0.previews, "setAside": set_aside }).to_string())
     }
 
+    pub fn note(&mut self, sentence: String) {
+        self.0.notes.push(sentence);
+    }
+
     pub fn write(&self, report: &mut Report) {
         report.notes.splice(..0, self.0.notes.iter().cloned());
         for [file, column, role, by] in self.0.account() {

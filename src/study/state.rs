@@ -3,7 +3,7 @@
 mod evidence;
 pub(super) mod figures;
 mod findings;
-mod opinion;
+mod network;
 pub(super) mod tables;
 
 pub(super) use evidence::{Evidence, allowance};
@@ -60,14 +60,20 @@ impl Study for OwnState {
     }
 
     fn plan(&self, files: &[File]) -> Result<Measurement> {
-        let (mut model, mut states) = (None, Vec::new());
+        let (mut model, mut states, mut networks) = (None, Vec::new(), Vec::new());
         for file in files {
             match saved::json(file).ok().filter(Model::is_model) {
-                Some(json) => model = Some(Model::from_json(&json)?),
+                Some(json) => {
+                    model = Some(Model::from_json(&json)?);
+                    networks.push(&file.name);
+                }
                 None => states.push(file.clone()),
             }
         }
-        let (evidence, account) = Evidence::read(&states, &self.choices)?;
+        let (evidence, mut account) = Evidence::read(&states, &self.choices)?;
+        if let [_, .., last] = networks[..] {
+            account.note(format!("Of {} networks, only the last, {last}, was used.", networks.len()));
+        }
         Ok(Measurement { account, evidence, model, allowance: self.allowance, seed: self.seed })
     }
 

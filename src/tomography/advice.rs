@@ -4,7 +4,7 @@ use super::{
     Basis, Fit, Setting, Tomography,
     counts::Tallied,
     power::{MOST_PAIRS, fewest_pairs, means},
-    verdict::Contest,
+    verdict::BestFits,
 };
 use crate::two_qubit::{Complex, DensityMatrix, Ket, pauli_name};
 
@@ -30,7 +30,7 @@ pub struct Advice {
 impl Fit<'_> {
     /// An entangled state that fits as well as any. Each round prefers states that the last one's
     /// partial transpose detects.
-    fn hopeful_state(&self) -> DensityMatrix {
+    fn most_entangled_state(&self) -> DensityMatrix {
         let plain = self.state();
         if self.counts.is_complete() {
             return plain;
@@ -60,7 +60,7 @@ impl Fit<'_> {
 
     /// The cheapest way to a proof, if the source is as entangled as the counts allow; nothing if there is none.
     pub fn advise(&self) -> Option<Advice> {
-        let state = Some(self.hopeful_state()).filter(DensityMatrix::is_entangled)?;
+        let state = Some(self.most_entangled_state()).filter(DensityMatrix::is_entangled)?;
         let mut best: Option<Advice> = None;
         for axes in CANDIDATES.into_iter().map(Some).chain([None]) {
             let basis = axes.map(|[a, b]| (pauli_name(4 * a + b + 5), Basis::pauli([a, b])));
@@ -68,7 +68,7 @@ impl Fit<'_> {
                 .as_ref()
                 .map_or_else(|| self.counts.settings().collect(), |(_, basis)| basis.outcomes().into());
             let most = best.as_ref().map_or(MOST_PAIRS, |best| CLEARLY * best.pairs);
-            if let Some(pairs) = fewest_pairs(TARGET, most, &|pairs| self.loss_with(&state, &settings, pairs))
+            if let Some(pairs) = fewest_pairs(TARGET, most, &|pairs| self.chi2_with(&state, &settings, pairs))
             {
                 let unit = libm::pow(10.0, (libm::log10(pairs).floor() - 1.0).max(0.0));
                 best = Some(Advice { basis, pairs: (pairs / unit).ceil() * unit });
@@ -78,7 +78,7 @@ impl Fit<'_> {
     }
 
     /// With so many more pairs from this state, and no noise in them.
-    fn loss_with(&self, state: &DensityMatrix, settings: &[Setting], pairs: f64) -> f64 {
+    fn chi2_with(&self, state: &DensityMatrix, settings: &[Setting], pairs: f64) -> f64 {
         let own = state.expectations();
         let total = |counts: &mut dyn Iterator<Item = f64>| counts.sum::<f64>().max(1e-9);
         let brightness = total(&mut self.counts.rows.iter().map(|row| row.count))
@@ -87,6 +87,6 @@ impl Fit<'_> {
         let mean = means(state, settings, pairs);
         let added = settings.iter().map(|&setting| Tallied { setting, exposure, count: mean(&setting) });
         let counts = Tomography::of(self.counts.tallies.iter().copied().chain(added).collect());
-        Contest::new(&counts.likelihood(self.drift.size, self.allowance.spread())).loss()
+        BestFits::new(&counts.likelihood(self.drift.size, self.allowance.spread())).chi2()
     }
 }

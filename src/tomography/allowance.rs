@@ -1,7 +1,7 @@
 //! Errors beyond shot noise: a source whose brightness drifts between settings, and unequal detectors.
 
 use super::{Tomography, likelihood::Optimum};
-use crate::two_qubit::eigenvalues;
+use crate::{bisection::bisect, two_qubit::eigenvalues};
 
 /// Where the counts cannot measure the drift.
 const ASSUMED_DRIFT: f64 = 0.05;
@@ -68,13 +68,8 @@ impl Allowance {
         let misfits: Vec<_> = rows.map(|(row, &expected)| (row, row.deviance(expected))).collect();
         let scatter =
             |drift: f64| misfits.iter().map(|(row, misfit)| row.weight(drift) * misfit).sum::<f64>();
-        let drift_for = |target: f64| {
-            let halve = |(low, high): (f64, f64), _| {
-                let middle = (low + high) / 2.0;
-                if scatter(middle) > target + plain.tolerance { (middle, high) } else { (low, middle) }
-            };
-            (0..24).fold((0.0, 4.0), halve).0
-        };
+        let drift_for =
+            |target: f64| bisect([0.0, 4.0], 24, &|drift| scatter(drift) > target + plain.tolerance)[0];
         let free_rows = counts.rows.len() - counts.bases.saturating_sub(1);
         let faint = counts.rows.iter().filter(|row| row.count < LEAST_COUNT).count();
         let spare = free_rows.saturating_sub(counts.rank() + faint);

@@ -8,9 +8,6 @@ use crate::two_qubit::{DensityMatrix, Direction, Expectations, Ket, product_expe
 use nalgebra::SMatrix;
 use std::collections::BTreeMap;
 
-/// For one setting. Beyond this, double precision cannot follow the shot noise.
-pub const MOST_COUNTS: f64 = 1e12;
-
 /// Directions are told apart on a grid with so many steps to the unit: the first on which an analyser has at most
 /// [`MOST_GAINS`] of them, or else the last, which has 26 places.
 const GRIDS: [f64; 4] = [100.0, 4.0, 2.0, 1.0];

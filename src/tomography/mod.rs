@@ -15,7 +15,7 @@ mod verdict;
 pub use advice::Advice;
 pub use allowance::{Allowance, Drift, DriftSource};
 pub use basis::{Basis, Setting, tomography_settings, waveplates};
-pub use counts::{Count, MOST_COUNTS, Tomography};
+pub use counts::{Count, Tomography};
 pub use learning::learn_bases;
 pub use members::Membership;
 pub use power::{Power, SURE_ENOUGH, expected_pairs, pairs_needed};

@@ -2,9 +2,9 @@
 
 use super::{
     Allowance, Setting, THRESHOLD, Tomography,
-    verdict::{Contest, poisson},
+    verdict::{BestFits, poisson},
 };
-use crate::{circuit::Generator, report::Estimate, two_qubit::DensityMatrix};
+use crate::{bisection::bisect, circuit::Generator, report::Estimate, two_qubit::DensityMatrix};
 
 /// The share of runs that must end in a proof, and the normal deviate that has this share below it.
 pub const SURE_ENOUGH: f64 = 0.9;
@@ -13,13 +13,10 @@ const DEVIATE: f64 = 1.2816;
 /// Past this many pairs, nothing is called a proof within reach.
 pub(super) const MOST_PAIRS: f64 = 1e8;
 
-/// The fewest pairs, up to `most`, at which a growing `loss` reaches `target`.
-pub(super) fn fewest_pairs(target: f64, most: f64, loss: &dyn Fn(f64) -> f64) -> Option<f64> {
-    let halve = |(low, high): (f64, f64), _| {
-        let middle = (low * high).sqrt();
-        if loss(middle) < target { (middle, high) } else { (low, middle) }
-    };
-    (loss(most) >= target).then(|| (0..9).fold((4.0, most), halve).1)
+/// The fewest pairs, up to `most`, at which a growing `chi2` reaches `target`.
+pub(super) fn fewest_pairs(target: f64, most: f64, chi2: &dyn Fn(f64) -> f64) -> Option<f64> {
+    let is_too_few = |log_pairs| chi2(libm::exp2(log_pairs)) < target;
+    (chi2(most) >= target).then(|| libm::exp2(bisect([2.0, libm::log2(most)], 9, &is_too_few)[1]))
 }
 
 /// The mean count of a setting, when all of them together count `pairs`.
@@ -37,7 +34,7 @@ pub(super) fn means(
 pub fn expected_pairs(state: &DensityMatrix, settings: &[Setting], allowance: Allowance) -> Option<f64> {
     fewest_pairs(THRESHOLD, MOST_PAIRS, &|pairs| {
         let counts = Tomography::expected(state, settings, pairs);
-        Contest::new(&counts.likelihood(allowance.expected_drift(), allowance.spread())).loss()
+        BestFits::new(&counts.likelihood(allowance.expected_drift(), allowance.spread())).chi2()
     })
 }
 
@@ -71,14 +68,14 @@ impl Tomography {
 }
 
 impl Power {
-    /// From each run's [`Fit::loss`](super::Fit::loss).
-    pub fn new(pairs: f64, losses: &[f64]) -> Self {
-        let runs = losses.len() as f64;
-        let root = Estimate::mean(runs, losses.iter().map(|loss| loss.sqrt()).sum(), losses.iter().sum());
+    /// From each run's [`Fit::chi2`](super::Fit::chi2).
+    pub fn new(pairs: f64, chi2s: &[f64]) -> Self {
+        let runs = chi2s.len() as f64;
+        let root = Estimate::mean(runs, chi2s.iter().map(|chi2| chi2.sqrt()).sum(), chi2s.iter().sum());
         let value = root.value - DEVIATE * root.error * runs.sqrt() - THRESHOLD.sqrt();
         let margin = Estimate { value, error: root.error * (1.0 + DEVIATE * DEVIATE / 2.0).sqrt() };
-        let proofs = losses.iter().filter(|&&loss| loss > THRESHOLD).count();
-        Self { pairs, proved: Estimate::share(proofs as u64, losses.len() as u64), margin }
+        let proofs = chi2s.iter().filter(|&&chi2| chi2 > THRESHOLD).count();
+        Self { pairs, proved: Estimate::share(proofs as u64, chi2s.len() as u64), margin }
     }
 
     /// Whether larger runs would tell nothing more.

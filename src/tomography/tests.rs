@@ -72,7 +72,7 @@ fn false_verdicts(sources: usize, allowance: Allowance, flicker: f64, efficiency
                 "state {}, settings {}, brightness {brightness}: χ² = {:.1}",
                 source % 9,
                 source % 4,
-                fit.loss()
+                fit.chi2()
             );
         }
         fit.shows_entanglement()
@@ -123,7 +123,7 @@ fn two_bases_give_the_closed_form_and_the_textbook_witness() {
         let counts = exact(&werner(0.92), &usual(2), brightness);
         let expected = 4.0 * brightness * (0.04 * (0.04_f64 / 0.25).ln() + 0.96 * (0.96_f64 / 0.75).ln());
         let fit = counts.fit(Allowance::SHOT_NOISE);
-        assert!((fit.loss() - expected).abs() < 0.03 + 1e-6 * expected, "{} for {expected}", fit.loss());
+        assert!((fit.chi2() - expected).abs() < 0.03 + 1e-6 * expected, "{} for {expected}", fit.chi2());
         let witness = fit.witness().unwrap();
         for (pauli, coefficient) in witness.coefficients.iter().enumerate() {
             let expected = if pauli == 0 { 1.0 } else { -f64::from(pauli == 5 || pauli == 15) };
@@ -285,9 +285,9 @@ fn three_learned_bases_prove_any_entanglement() {
 fn the_pairs_needed_give_a_proof_nine_times_in_ten() {
     let (state, settings, mut rng) = (werner(0.9), usual(2), Seed(10).generator());
     let curve = [40.0, 56.0, 80.0, 113.0, 160.0].map(|pairs| {
-        let loss =
-            |_| Tomography::simulate(&state, &settings, pairs, &mut rng).fit(Allowance::DEFAULT).loss();
-        Power::new(pairs, &Vec::from_iter((0..150).map(loss)))
+        let chi2 =
+            |_| Tomography::simulate(&state, &settings, pairs, &mut rng).fit(Allowance::DEFAULT).chi2();
+        Power::new(pairs, &Vec::from_iter((0..150).map(chi2)))
     });
     let share = share_proved(&state, &settings, pairs_needed(&curve).unwrap().value, 600);
     assert!((share - SURE_ENOUGH).abs() < 0.06, "{share}");

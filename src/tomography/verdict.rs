@@ -18,8 +18,8 @@ pub const THRESHOLD: f64 = 13.8155;
 
 /// That of χ² with two degrees of freedom. Where a separable state has low rank, noise can leave the separable set
 /// in two directions. Elsewhere it has one, and the true chance is smaller.
-pub fn p_value(loss: f64) -> f64 {
-    libm::exp(-loss / 2.0).max(1e-300)
+pub fn p_value(chi2: f64) -> f64 {
+    libm::exp(-chi2 / 2.0).max(1e-300)
 }
 
 pub(super) fn poisson(mean: f64, generator: &mut Generator) -> f64 {
@@ -27,19 +27,19 @@ pub(super) fn poisson(mean: f64, generator: &mut Generator) -> f64 {
 }
 
 /// The best state, and the best separable one.
-pub(super) struct Contest {
+pub(super) struct BestFits {
     pub best: Optimum,
     pub separable: Optimum,
 }
 
-impl Contest {
+impl BestFits {
     pub fn new(likelihood: &Likelihood) -> Self {
         let best = likelihood.maximise(false);
         let separable = if best.state().is_entangled() { likelihood.maximise(true) } else { best.clone() };
         Self { best, separable }
     }
 
-    pub fn loss(&self) -> f64 {
+    pub fn chi2(&self) -> f64 {
         (self.separable.deviance - self.separable.tolerance - self.best.deviance).max(0.0)
     }
 }
@@ -50,7 +50,7 @@ pub struct Fit<'a> {
     pub drift: Drift,
     /// The best state under shot noise alone.
     pub(super) plain: Optimum,
-    pub(super) contest: Contest,
+    pub(super) best_fits: BestFits,
 }
 
 /// An operator W, made of the measured settings, with tr(Wσ) ≥ 0 for every separable state σ.
@@ -67,8 +67,8 @@ impl Tomography {
     pub fn fit(&self, allowance: Allowance) -> Fit<'_> {
         let plain = self.likelihood(0.0, 0.0).maximise(false);
         let drift = allowance.drift_of(self, &plain);
-        let contest = Contest::new(&self.likelihood(drift.size, allowance.spread()));
-        Fit { counts: self, allowance, drift, plain, contest }
+        let best_fits = BestFits::new(&self.likelihood(drift.size, allowance.spread()));
+        Fit { counts: self, allowance, drift, plain, best_fits }
     }
 }
 
@@ -79,22 +79,22 @@ impl Fit<'_> {
     }
 
     /// The χ² that the best separable state loses against the best state.
-    pub fn loss(&self) -> f64 {
-        self.contest.loss()
+    pub fn chi2(&self) -> f64 {
+        self.best_fits.chi2()
     }
 
     /// The same with no allowance.
-    pub fn shot_noise_loss(&self) -> f64 {
-        Contest::new(&self.counts.likelihood(0.0, 0.0)).loss()
+    pub fn shot_noise_chi2(&self) -> f64 {
+        BestFits::new(&self.counts.likelihood(0.0, 0.0)).chi2()
     }
 
     pub fn shows_entanglement(&self) -> bool {
-        self.loss() > THRESHOLD
+        self.chi2() > THRESHOLD
     }
 
     /// Each setting's count, the best state's and the best separable state's.
     pub fn comparison(&self) -> impl Iterator<Item = [f64; 3]> {
-        let fits = self.plain.expected.iter().zip(&self.contest.separable.expected);
+        let fits = self.plain.expected.iter().zip(&self.best_fits.separable.expected);
         self.counts.rows.iter().zip(fits).map(|(row, (&best, &separable))| [row.count, best, separable])
     }
 
@@ -104,7 +104,7 @@ impl Fit<'_> {
             return None;
         }
         let Tomography { rows, tallies, .. } = self.counts;
-        let slopes = rows.iter().zip(&self.contest.separable.expected).map(|(row, expected)| {
+        let slopes = rows.iter().zip(&self.best_fits.separable.expected).map(|(row, expected)| {
             row.weight(self.drift.size) * if row.count > 0.0 { 1.0 - row.count / expected } else { 1.0 }
         });
         let gradient: Expectations =
@@ -146,10 +146,10 @@ impl Fit<'_> {
         let bell = DensityMatrix::pure(&bell_ket()).expectations();
         let fidelity_error = spread(self.counts.fixes(&bell, 1e-3), DensityMatrix::fidelity);
         let smallest = Estimate { value: state.smallest_transposed_eigenvalue(), error: eigenvalue_error };
-        let (loss, clearance) = (self.loss(), smallest.value / smallest.error);
+        let (chi2, clearance) = (self.chi2(), smallest.value / smallest.error);
         let (verdict, reason) = if self.shows_entanglement() {
             let reason = format!(
-                "The best separable state fits worse by χ² = {loss:.1}; noise explains up to {THRESHOLD:.1}."
+                "The best separable state fits worse by χ² = {chi2:.1}; noise explains up to {THRESHOLD:.1}."
             );
             (Verdict::Entangled, reason)
         } else if clearance > THRESHOLD.sqrt() {
@@ -162,7 +162,7 @@ impl Fit<'_> {
             (Verdict::Undecided, reason.into())
         } else {
             let reason = format!(
-                "A separable state fits these counts: the best one loses only χ² = {loss:.1}, and it takes {THRESHOLD:.1} \
+                "A separable state fits these counts: the best one loses only χ² = {chi2:.1}, and it takes {THRESHOLD:.1} \
                  to rule it out. That does not show that the state is separable."
             );
             (Verdict::Undecided, reason)

@@ -277,3 +277,19 @@ fn a_file_that_fits_nothing_is_told_about_itself() {
         }
     }
 }
+
+#[test]
+fn what_lies_unused_beside_a_matrix_is_named() {
+    let parts = r#""real": [[0.5,0,0,0.5],[0,0,0,0],[0,0,0,0],[0.5,0,0,0.5]], "imag": [[0,0,0,0],[0,0,0,0],[0,0,0,0],[0,0,0,0]]"#;
+    let network = std::fs::read_to_string("tests/stored/network-1.json").unwrap();
+    let files = [
+        file("rho.json", format!(r#"{{{parts}, "errors": [0.1, 0.1]}}"#)),
+        file("first.json", &network),
+        file("second.json", &network),
+    ];
+    let notes = run("study=state", &files.concat()).unwrap().notes.join(" ");
+    assert!(
+        notes.contains("“errors” was not used") && notes.contains("only the last, second.json"),
+        "{notes}"
+    );
+}

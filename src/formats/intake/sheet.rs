@@ -8,13 +8,11 @@ use super::{
 use crate::{
     error::{Error, Result},
     formats::File,
+    limits::TABLE_COLUMNS,
 };
 
 /// How many lines are looked at to find the separator, the header and the decimal mark.
 const SAMPLE_LINES: usize = 200;
-
-/// Wider than any spreadsheet, and than the longest record that anyone keeps in columns.
-const MOST_COLUMNS: usize = 200_000;
 
 /// Stands for any run of white space.
 const SPACES: u8 = b' ';
@@ -44,10 +42,10 @@ impl<'a> Sheet<'a> {
         let breaks =
             |line: Line| line.text.bytes().filter(|&byte| byte == separator || byte == b'\t').count();
         if let Some(line) =
-            text::lines(text).find(|line| line.text.len() > MOST_COLUMNS && breaks(*line) > MOST_COLUMNS)
+            text::lines(text).find(|line| line.text.len() > TABLE_COLUMNS && breaks(*line) > TABLE_COLUMNS)
         {
             return Err(file
-                .refuse_line(line.number, format!("this is past the limit of {MOST_COLUMNS} columns."))
+                .refuse_line(line.number, format!("this is past the limit of {TABLE_COLUMNS} columns."))
                 .into());
         }
         let mut sheet = Self {

@@ -13,7 +13,8 @@ use crate::{
         intake::{Attempt, Grounds, Role, Table, UNUSED, names::is_among},
         text::{self, Line, quoted},
     },
-    tomography::{Count, MOST_COUNTS},
+    limits::SETTING_COUNTS,
+    tomography::Count,
     two_qubit::Complex,
 };
 use std::{
@@ -114,8 +115,8 @@ fn require_in_range(&Count { ket, exposure, count }: &Count) -> std::result::Res
         () if !(1e-12..=1e12).contains(&exposure) => {
             Err(format!("the time is {exposure}, and must be positive."))
         }
-        () if !(0.0..=MOST_COUNTS).contains(&count) => {
-            Err(format!("the count is {count}, and must be from 0 to {MOST_COUNTS:e}."))
+        () if !(0.0..=SETTING_COUNTS).contains(&count) => {
+            Err(format!("the count is {count}, and must be from 0 to {SETTING_COUNTS:e}."))
         }
         () if !(1e-6..=1e6).contains(&ket.norm_squared()) => {
             Err("a ket has no length, or one far from 1.".into())

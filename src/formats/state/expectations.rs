@@ -12,13 +12,11 @@ use crate::{
     error::Result,
     formats::intake::{Grounds, Table, listed},
     tomography::RoundedMatrix,
-    two_qubit::from_expectations,
+    two_qubit::{from_expectations, pauli_name},
 };
 
 /// How many standard errors each value may be off, all at once, without changing the verdict.
 const STANDARD_ERRORS: f64 = 3.0;
-
-const PAULI_NAMES: [&str; 4] = ["I", "X", "Y", "Z"];
 
 pub fn read(table: &mut Table) -> Result<Measured> {
     if table.has(&COUNTS) && !table.has(&EXPECTATION) {
@@ -50,10 +48,9 @@ pub fn read(table: &mut Table) -> Result<Measured> {
             ));
         }
         if values[4 * first + second].replace(expectation).is_some() {
-            return Err(file.refuse_line(
-                line.number,
-                format!("{}{} is given twice.", PAULI_NAMES[first], PAULI_NAMES[second]),
-            ));
+            return Err(
+                file.refuse_line(line.number, format!("{} is given twice.", pauli_name(4 * first + second)))
+            );
         }
         evaluate(cells[value], &mut digits);
         let number =
@@ -62,9 +59,7 @@ pub fn read(table: &mut Table) -> Result<Measured> {
         largest_error = largest_error.max(own.unwrap_or(0.0).abs().min(1.0));
     }
     values[0] = Some(1.0);
-    let missing = (0..16)
-        .filter(|&index| values[index].is_none())
-        .map(|index| [PAULI_NAMES[index / 4], PAULI_NAMES[index % 4]].concat());
+    let missing = (0..16).filter(|&index| values[index].is_none()).map(pauli_name);
     if let missing @ [_, ..] = &missing.collect::<Vec<_>>()[..] {
         return Err(file.refuse(format!(
             "a state takes 15 expectation values, and it lacks {}. Give them, or the counts.",

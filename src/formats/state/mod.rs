@@ -15,13 +15,11 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    limits::STATE_BYTES,
     tomography::{Count, RoundedMatrix},
 };
 use matrix::Entries;
 use reshape::Reshaped;
-
-/// Thirty-six settings, repeated a hundred times, take a tenth of this.
-const MOST_BYTES: usize = 2_000_000;
 
 pub enum Measured {
     Matrix(Box<RoundedMatrix>),
@@ -71,9 +69,11 @@ pub fn read(files: &[File], intake: &mut Intake) -> Result<(String, Measured)> {
 }
 
 fn read_file(file: &File, intake: &mut Intake) -> Attempt<Part> {
-    if file.bytes.len() > MOST_BYTES {
-        return Err(file
-            .stray(format!("it is past the limit of {} MB for a two-qubit state.", MOST_BYTES / 1_000_000)));
+    if file.bytes.len() > STATE_BYTES {
+        return Err(file.stray(format!(
+            "it is past the limit of {} MB for a two-qubit state.",
+            STATE_BYTES / 1_000_000
+        )));
     }
     if npy::is_npy(file) {
         return Ok(Part::Matrix(Box::new(matrix::read_npy(file)?)));

@@ -60,16 +60,20 @@ pub fn from_json(file: &File, value: Json, intake: &mut Intake, level: usize) ->
     let mut unused =
         Vec::from_iter(entries.extract_if(.., |(key, _)| intake.is_given("unused", key)).map(|(key, _)| key));
     let keyed = |is_key: fn(&str) -> bool| entries.iter().filter(|(key, _)| is_key(key)).count();
+    let [real_names, imaginary_names] =
+        ["real re real_part rho_real", "imag im imaginary imag_part rho_imag"];
     let part = |names: &str| {
         entries
             .iter()
             .find(|(key, value)| value.is_list() && is_among(names, &plain(key)))
             .map(|&(_, value)| value)
     };
-    let reshaped = if let (Some(real), Some(imaginary)) =
-        (part("real re real_part rho_real"), part("imag im imaginary imag_part rho_imag"))
-    {
-        unused.extend(entries.into_iter().filter(|(_, value)| !value.is_list()).map(|(key, _)| key));
+    let reshaped = if let (Some(real), Some(imaginary)) = (part(real_names), part(imaginary_names)) {
+        let is_part =
+            |key: &str| [real_names, imaginary_names].iter().any(|names| is_among(names, &plain(key)));
+        unused.extend(
+            entries.into_iter().filter(|(key, value)| !value.is_list() || !is_part(key)).map(|(key, _)| key),
+        );
         Reshaped::Matrix(rows(real) + &rows(imaginary))
     } else if keyed(is_setting) > 1 || keyed(is_basis) > 0 {
         let is_key = if keyed(is_setting) > 1 { is_setting } else { is_basis };

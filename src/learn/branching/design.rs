@@ -2,6 +2,7 @@
 
 use crate::{
     error::{Error, Result},
+    limits::OBSERVABLES,
     report::{Column, Row},
     two_qubit::Family,
 };
@@ -11,8 +12,6 @@ use serde_json::Map;
 pub const MOST_PATHS: usize = 32;
 /// Four Hermitian 2×2 matrices span them all.
 pub const MOST_KERNELS: usize = 4;
-/// The head's cost grows with the square of this, and 15 observables already determine the state.
-const MOST_OBSERVABLES: usize = 128;
 
 /// Where the kernels come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,11 +105,11 @@ impl Design {
 
     pub fn check(&self) -> Result<()> {
         let count = self.observables();
-        if count <= MOST_OBSERVABLES {
+        if count <= OBSERVABLES {
             return Ok(());
         }
         let message = format!(
-            "{} measures {count} observables; the limit is {MOST_OBSERVABLES}, and 15 already determine the \
+            "{} measures {count} observables; the limit is {OBSERVABLES}, and 15 already determine the \
              state. Lower paths or kernels.",
             self.structure()
         );

@@ -25,7 +25,7 @@ const UNCHOSEN_EVERY: usize = 8;
 /// On the squared size of the kernels, in bits.
 const KERNEL_PENALTY: f32 = 0.05;
 /// What is left of a network's log-odds when it starts to learn for fewer shots.
-const HUMBLING: f32 = 0.25;
+const CONFIDENCE_KEPT: f32 = 0.25;
 /// Keeps the root of a certain outcome's variance differentiable.
 const LEAST_VARIANCE: f32 = 1e-4;
 
@@ -87,7 +87,7 @@ pub async fn train_for_shots(
         if !is_rising {
             // Noise blurs the boundary, and a network that is still sure of it would first unlearn all else.
             let [_, _, layers] = network.parts_mut();
-            layers.iter_mut().rev().take(2).for_each(|output| *output *= HUMBLING);
+            layers.iter_mut().rev().take(2).for_each(|output| *output *= CONFIDENCE_KEPT);
         }
         let training = Training {
             shots: Some(shots),

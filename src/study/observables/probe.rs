@@ -1,6 +1,7 @@
 //! One state set with sliders: the exact verdict, a network's estimate, and the convolutions that measure it.
 
 use crate::{
+    bisection::bisect,
     circuit::Seed,
     error::{Error, Result},
     learn::branching::{
@@ -43,11 +44,7 @@ impl Line {
 
     /// The p above which its states are entangled. Separable states are convex, so there is one at most.
     fn boundary(&self) -> Option<f64> {
-        let (mut low, mut high) = (0.0, 1.0);
-        for _ in 0..24 {
-            let middle = (low + high) / 2.0;
-            if self.at(middle).is_entangled() { high = middle } else { low = middle }
-        }
+        let [_, high] = bisect([0.0, 1.0], 24, &|p| !self.at(p).is_entangled());
         self.ends[1].is_entangled().then_some(high)
     }
 }

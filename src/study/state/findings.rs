@@ -1,6 +1,6 @@
 //! From a matrix or counts to the report's rows.
 
-use super::{Measurement, opinion, tables::*};
+use super::{Measurement, network, tables::*};
 use crate::{
     error::Result,
     pace::Pace,
@@ -18,7 +18,7 @@ impl Measurement {
     pub(super) fn of_matrix(&self, assessment: &Assessment) -> Report {
         let mut found = describe(assessment, None);
         if let Some(model) = &self.model {
-            found.push(opinion::of_matrix(model, assessment));
+            found.push(network::of_matrix(model, assessment));
         }
         found
     }
@@ -35,7 +35,7 @@ impl Measurement {
         CountRow::all(&fit).for_each(|row| found.push(row));
         fit.witness().iter().flat_map(OperatorRow::all).for_each(|row| found.push(row));
         if let Some(model) = &self.model {
-            found.push(opinion::of_counts(model, &fit, &assessment, &resampled));
+            found.push(network::of_counts(model, &fit, &assessment, &resampled));
         }
         if !counts.is_complete() {
             found.notes.push(format!(
@@ -79,9 +79,9 @@ fn test(fit: &Fit, verdict: Verdict, resampled: &[DensityMatrix]) -> TestColumns
     let advice = (verdict == Verdict::Undecided).then(|| fit.advise());
     let next = advice.as_ref().and_then(Option::as_ref);
     TestColumns {
-        p_value: p_value(fit.loss()),
-        chi2: fit.loss(),
-        chi2_shot_noise: fit.shot_noise_loss(),
+        p_value: p_value(fit.chi2()),
+        chi2: fit.chi2(),
+        chi2_shot_noise: fit.shot_noise_chi2(),
         witness,
         drift: fit.drift.size,
         drift_source: fit.drift.source.name().into(),

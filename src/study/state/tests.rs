@@ -1,4 +1,4 @@
-use super::opinion;
+use super::network;
 use crate::{
     circuit::Seed,
     formats::File,
@@ -75,11 +75,11 @@ fn matrices_on_the_edge_or_just_past_it_get_a_verdict() {
 fn a_network_answers_within_its_family_and_from_its_own_settings_alone() {
     let json = serde_json::from_slice(&std::fs::read("tests/stored/network-1.json").unwrap()).unwrap();
     let (model, mut generator) = (Model::from_json(&json).unwrap(), Seed(1).generator());
-    let mut opinion = |state: &DensityMatrix, settings: &[Setting]| {
+    let mut estimate = |state: &DensityMatrix, settings: &[Setting]| {
         let counts = Tomography::simulate(state, settings, 500.0 * settings.len() as f64, &mut generator);
         let fit = counts.fit(Allowance::DEFAULT);
         let resampled = Vec::from_iter((0..20).map(|_| fit.resample(&mut generator)));
-        let row = opinion::of_counts(&model, &fit, &fit.assess(&resampled), &resampled);
+        let row = network::of_counts(&model, &fit, &fit.assess(&resampled), &resampled);
         row.probability.ok_or_else(|| row.unfamiliar.unwrap())
     };
     let axes = model.network.observables()[0].factors.map(|factor| Direction::from_row_slice(&factor.0[1..]));
@@ -88,11 +88,11 @@ fn a_network_answers_within_its_family_and_from_its_own_settings_alone() {
     let [hh, vv] = [0.0, std::f64::consts::PI].map(|theta| Family::G2.member([1.0, theta, 0.0]).unwrap());
     for _ in 0..10 {
         for settings in [&all[..], &own] {
-            assert!((0.9..0.9991).contains(&opinion(&werner(0.8), settings).unwrap()));
-            assert!(opinion(&werner(0.0), settings).unwrap() < 0.1);
-            assert!(opinion(&werner(1.0 / 3.0), settings).unwrap_err().contains("Both"));
+            assert!((0.9..0.9991).contains(&estimate(&werner(0.8), settings).unwrap()));
+            assert!(estimate(&werner(0.0), settings).unwrap() < 0.1);
+            assert!(estimate(&werner(1.0 / 3.0), settings).unwrap_err().contains("Both"));
         }
-        assert!(opinion(&hh.mixed_with(&vv, 0.5), &all).unwrap_err().contains("knows no others"));
+        assert!(estimate(&hh.mixed_with(&vv, 0.5), &all).unwrap_err().contains("knows no others"));
     }
-    assert!(opinion(&werner(0.8), &Basis::pauli([0, 2]).outcomes()).unwrap_err().contains("lack settings"));
+    assert!(estimate(&werner(0.8), &Basis::pauli([0, 2]).outcomes()).unwrap_err().contains("lack settings"));
 }

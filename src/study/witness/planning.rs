@@ -122,14 +122,14 @@ impl Planning {
         let (mut curve, mut pairs) = (Vec::<Power>::new(), typical / 2.0);
         let mut generator = seed.named("runs").generator();
         while curve.len() < MOST_SIZES && !curve.last().is_some_and(Power::is_ample) {
-            let mut losses = Vec::new();
+            let mut chi2s = Vec::new();
             for _ in 0..RUNS {
-                losses.push(
-                    Tomography::simulate(&self.state, settings, pairs, &mut generator).fit(allowance).loss(),
+                chi2s.push(
+                    Tomography::simulate(&self.state, settings, pairs, &mut generator).fit(allowance).chi2(),
                 );
                 pace.breathe().await?;
             }
-            curve.push(Power::new(pairs, &losses));
+            curve.push(Power::new(pairs, &chi2s));
             pairs *= SQRT_2;
         }
         Ok(curve)

@@ -8,14 +8,14 @@ import { verdictCard } from "./verdict.js";
 
 /** @import { Row } from "../../engine/types.js" */
 
-/** @param {Row | undefined} opinion */
-function networkEstimate(opinion) {
-  // The first release's reports lack `family`, and their opinions were not checked against the counts.
-  if (!opinion?.family) {
+/** @param {Row | undefined} estimate */
+function networkEstimate(estimate) {
+  // The first release's reports lack `family`, and their estimates were not checked against the counts.
+  if (!estimate?.family) {
     const link = h("a", { href: "#screen=observables" }, "Train a network");
     return h("p", { class: "muted small" }, link, " to see its estimate here too.");
   }
-  const { network, family, verdict, probability, unfamiliar } = opinion;
+  const { network, family, verdict, probability, unfamiliar } = estimate;
   const text = verdict
     ? `If this is a ${family} state, your network, ${network}, estimates that it is ${verdict}, with an output of ` +
       `${probability.toFixed(3)}. That is no proof, and says nothing of other states.`

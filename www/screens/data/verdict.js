@@ -70,8 +70,8 @@ function headlines(found) {
   return [["p-value", p < LEAST_P ? "< 10⁻¹²" : formatNumber(Number(p.toPrecision(2)))], ...entries];
 }
 
-/** @param {Report} report @param {import("../../ui/dom.js").Child} [opinion] A network's, which stands last. */
-export function verdictCard({ tables: { state, matrix, counts, operator } }, opinion) {
+/** @param {Report} report @param {import("../../ui/dom.js").Child} [networkEstimate] It stands last. */
+export function verdictCard({ tables: { state, matrix, counts, operator } }, networkEstimate) {
   const [found] = state;
   const words = h(
     "div",
@@ -85,7 +85,7 @@ export function verdictCard({ tables: { state, matrix, counts, operator } }, opi
     stats(headlines(found)),
     found.advice && h("p", { class: "advice notice" }, found.advice),
     found.allowed && h("p", { class: "muted small" }, found.allowed),
-    opinion,
+    networkEstimate,
   );
   const caption = counts
     ? `The likeliest state for your ${counts.length} settings`

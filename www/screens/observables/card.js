@@ -5,6 +5,7 @@ import { callEngine } from "../../engine/pool.js";
 import { coalesced, download, h, useStyles } from "../../ui/dom.js";
 import { asCsv } from "../../ui/figure.js";
 import { notice } from "../../ui/screen.js";
+import { stats } from "../../ui/stats.js";
 import { dataTable } from "../../ui/table.js";
 import { formatEstimate, formatNumber } from "../../ui/text.js";
 import { factorColumn } from "./factors.js";
@@ -26,15 +27,17 @@ const CAPTION =
   "Each arrow is a kernel's X, Y and Z part, which is the axis to measure that qubit along. A short arrow means " +
   "that the kernel is mostly the identity. Kernels are scaled to length 1, and their signs mean nothing.";
 
-/** @param {string} term @param {string} value */
-const stat = (term, value) => h("div", null, h("dt", null, term), h("dd", null, value));
+/** @param {Observables} observables @returns {[string, string][]} */
+const sizeStats = ({ products, settings }) => [
+  ["Expectation values", String(products.length)],
+  ["Measurement settings", String(settings)],
+];
 
-/** @param {Network} network */
+/** @param {Network} network @returns {[string, string][]} */
 function scoreStats({ model, paper }) {
-  return [
-    stat("Accuracy", `${formatEstimate(100 * model.accuracy, 100 * model.accuracy_err)}%`),
-    ...(paper ? [stat("The paper's", `${formatNumber(100 * paper)}%`)] : []),
-  ];
+  /** @type {[string, string]} */
+  const own = ["Accuracy", `${formatEstimate(100 * model.accuracy, 100 * model.accuracy_err)}%`];
+  return paper ? [own, ["The paper's", `${formatNumber(100 * paper)}%`]] : [own];
 }
 
 /** @param {(network: Network, fileName?: string) => unknown} [onNetwork] Is awaited before a trained network comes on show. */
@@ -53,7 +56,7 @@ export function observablesCard(onNetwork) {
 
   const title = h("h2");
   const choice = h("select", { "aria-label": "Network shown", onchange: () => choose(choice.selectedIndex) });
-  const stats = h("dl", { class: "stats" });
+  const numbers = h("div");
   const columns = ["A", "B"].map(factorColumn);
   const products = h("p", { class: "products" });
   const table = h("div", { hidden: true });
@@ -75,7 +78,7 @@ export function observablesCard(onNetwork) {
     { class: "card stack learned apart", "aria-label": "The network's observables", hidden: true },
     h("header", null, title, choice, tools),
     problem,
-    stats,
+    numbers,
     h(
       "div",
       { class: "qubits" },
@@ -94,11 +97,7 @@ export function observablesCard(onNetwork) {
     title.textContent = `${live ? "Training" : "The observables of"} ${shown.name}`;
     tools.hidden = Boolean(live);
     choice.hidden = Boolean(live) || models.length < (choice.selectedIndex < 0 ? 1 : 2);
-    stats.replaceChildren(
-      stat("Expectation values", String(shown.products.length)),
-      stat("Measurement settings", String(shown.settings)),
-      ...(network && !live ? scoreStats(network) : []),
-    );
+    numbers.replaceChildren(stats([...sizeStats(shown), ...(network && !live ? scoreStats(network) : [])]));
     columns.forEach((column, qubit) => column.show(shown.factors[qubit]));
     products.textContent = `It measures ${shown.products.join(", ")}.`;
     caption.textContent = `${live ? "" : origin} ${CAPTION}`;

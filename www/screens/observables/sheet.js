@@ -18,7 +18,7 @@ const STEPS =
 export function sheetCard(signal) {
   /** @type {Report | undefined} */
   let plan;
-  /** @type {File | undefined} */
+  /** @type {File[] | undefined} */
   let latest;
   const result = h("div", { class: "slot stack" });
   const input = h("input", { type: "file", hidden: true });
@@ -40,24 +40,27 @@ export function sheetCard(signal) {
     h("div", { class: "drop-zone" }, actions),
   );
 
-  /** @param {File | undefined} file */
-  async function judge(file) {
-    if (!file) return;
-    latest = file;
+  /** @param {File[]} files */
+  async function judge(files) {
+    if (files.length === 0) return;
+    latest = files;
     const { drift, detectors } = plan?.settings ?? {};
-    const shown = await run({ study: "state", drift, detectors }, { data: file, signal }).then(
+    const shown = await run({ study: "state", drift, detectors }, { data: files, signal }).then(
       (report) => [
-        verdictCard(report, h("p", { class: "muted small" }, `From ${file.name}.`)),
+        verdictCard(
+          report,
+          h("p", { class: "muted small" }, `From ${files.map(({ name }) => name).join(", ")}.`),
+        ),
         ...report.notes.map((note) => notice(note)),
         h("div", { class: "row" }, h("button", { onclick: () => saveReport(report) }, "Save this verdict")),
       ],
       (error) => [notice(error.message, "error")],
     );
-    if (file === latest) result.replaceChildren(...shown);
+    if (files === latest) result.replaceChildren(...shown);
   }
 
   input.onchange = () => {
-    void judge(input.files?.[0]);
+    void judge([...(input.files ?? [])]);
     // So that choosing the same file again is a change too.
     input.value = "";
   };
@@ -66,7 +69,7 @@ export function sheetCard(signal) {
     event.preventDefault();
     event.stopPropagation();
     document.querySelector(".intake")?.classList.remove("dragging");
-    void judge(event.dataTransfer?.files[0]);
+    void judge([...(event.dataTransfer?.files ?? [])]);
   };
   return {
     element: h("div", { class: "slot stack" }, card, result),

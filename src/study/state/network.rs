@@ -42,7 +42,7 @@ fn within_family(model: &Model, fit: &Fit, assessment: &Assessment) -> Result<(V
     }
     let Some(membership) = fit.membership(family) else {
         // The family has every state, so the verdict stands for it, but the network has seen only typical ones.
-        let doubt = p_value(if assessment.verdict == Verdict::Entangled { fit.loss() } else { THRESHOLD });
+        let doubt = p_value(if assessment.verdict == Verdict::Entangled { fit.chi2() } else { THRESHOLD });
         return model.unfamiliar(&assessment.state).map_or(Ok((assessment.verdict, doubt)), Err);
     };
     if !membership.fits {
