@@ -86,7 +86,7 @@ impl Brickwork {
         if self.start == Start::Scrambled && self.gates != GateSet::Ising { 2 * self.width } else { 0 }
     }
 
-    fn has_step_zero(&self) -> bool {
+    pub(super) fn has_step_zero(&self) -> bool {
         self.has_reference && self.start == Start::Scrambled
     }
 

@@ -1,6 +1,6 @@
 //! Writes a two-qubit Clifford gate as a shortest sequence of gates that other tools know by name.
 
-use super::Clifford;
+use super::{Clifford, StimGate};
 use std::{
     collections::{BTreeMap, VecDeque, btree_map::Entry},
     sync::LazyLock,
@@ -15,42 +15,31 @@ pub struct NamedGate {
     action: Clifford,
 }
 
-/// Stim's name, OpenQASM's name, the images of X and Z, and their signs.
-const ONE_QUBIT: [(&str, &str, [u8; 2], u8); 7] = [
-    ("H", "h", [2, 1], 0),
-    ("S", "s", [3, 2], 0),
-    ("S_DAG", "sdg", [3, 2], 0b01),
-    ("SQRT_X", "sx", [1, 3], 0b10),
-    ("X", "x", [1, 2], 0b10),
-    ("Y", "y", [1, 2], 0b11),
-    ("Z", "z", [1, 2], 0b01),
-];
-
-const TWO_QUBIT: [(&str, &str, &[usize], [u8; 4]); 6] = [
-    ("CX", "cx", &[0, 1], [5, 2, 4, 10]),
-    ("CX", "cx", &[1, 0], [1, 10, 5, 8]),
-    ("CY", "cy", &[0, 1], [13, 2, 6, 10]),
-    ("CY", "cy", &[1, 0], [9, 10, 7, 8]),
-    ("CZ", "cz", &[0, 1], [9, 2, 6, 8]),
-    ("SWAP", "swap", &[0, 1], [4, 8, 1, 2]),
+/// Stim's name, OpenQASM's name and the targets. Of two sequences of one length, that of earlier factors wins.
+const FACTORS: [(&str, &str, &[&[usize]]); 11] = [
+    ("H", "h", &[&[0], &[1]]),
+    ("S", "s", &[&[0], &[1]]),
+    ("S_DAG", "sdg", &[&[0], &[1]]),
+    ("SQRT_X", "sx", &[&[0], &[1]]),
+    ("X", "x", &[&[0], &[1]]),
+    ("Y", "y", &[&[0], &[1]]),
+    ("Z", "z", &[&[0], &[1]]),
+    ("CX", "cx", &[&[0, 1], &[1, 0]]),
+    ("CY", "cy", &[&[0, 1], &[1, 0]]),
+    ("CZ", "cz", &[&[0, 1]]),
+    ("SWAP", "swap", &[&[0, 1]]),
 ];
 
 fn named_gates() -> Vec<NamedGate> {
-    let gate = |stim, qasm, targets, images, signs| NamedGate {
-        stim,
-        qasm,
-        targets,
-        action: Clifford { images, signs },
-    };
-    let single = ONE_QUBIT.into_iter().flat_map(|(stim, qasm, [x, z], signs)| {
-        [
-            gate(stim, qasm, &[0], [x, z, 4, 8], signs),
-            gate(stim, qasm, &[1], [1, 2, x << 2, z << 2], signs << 2),
-        ]
-    });
-    single
-        .chain(TWO_QUBIT.map(|(stim, qasm, targets, images)| gate(stim, qasm, targets, images, 0)))
-        .collect()
+    let action = |name| StimGate::named(name).expect("Stim has every factor").action;
+    let (swap, mut factors) = (action("SWAP"), Vec::new());
+    for (stim, qasm, choices) in FACTORS {
+        for &targets in choices {
+            let action = if targets[0] == 0 { action(stim) } else { swap.then(action(stim)).then(swap) };
+            factors.push(NamedGate { stim, qasm, targets, action });
+        }
+    }
+    factors
 }
 
 /// A breadth-first search from the identity: each gate's last named factor, and what came before it.
@@ -93,6 +82,13 @@ mod tests {
             let product =
                 gate.decompose().iter().fold(Clifford::IDENTITY, |sum, factor| sum.then(factor.action));
             assert_eq!(product, gate);
+        }
+    }
+
+    #[test]
+    fn a_one_qubit_gate_has_factors_on_that_qubit_only() {
+        for gate in crate::circuit::STIM_GATES.iter().filter(|gate| gate.qubits == 1) {
+            assert!(gate.action.decompose().iter().all(|factor| factor.targets == [0]), "{}", gate.name);
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use super::{File, saved, text};
 use crate::{
-    circuit::{Brickwork, Layout, Place, Source},
+    circuit::{Brickwork, Circuit, Layout, Place, Source},
     error::Result,
     report::{ENGINE, Row},
     row,
@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 const FORMAT: u32 = 1;
 const MANIFEST_KIND: &str = "entlab ensemble";
-const COMMENT_MARK: &str = "entlab format=";
+pub const COMMENT_MARK: &str = "entlab format=";
 
 /// Steps and sites beyond any circuit's, so that a stray number cannot ask for a vast table.
 pub const MOST_STEPS_OR_SITES: usize = 100_000;
@@ -73,9 +73,10 @@ pub struct Description {
     pub link: Option<Arc<str>>,
 }
 
-fn describe(circuit: &Brickwork) -> Row {
+fn describe(circuit: &Circuit) -> Row {
+    let (places, circuit) = (circuit.places(), &circuit.outline);
     let site = circuit.middle();
-    let places: Vec<String> = circuit.places().into_iter().map(|place| place_name(place, site)).collect();
+    let places: Vec<String> = places.into_iter().map(|place| place_name(place, site)).collect();
     row! {
         "L" => circuit.width, "T" => circuit.depth, "p" => circuit.rate, "site" => site,
         "layout" => circuit.layout.name(),
@@ -109,7 +110,7 @@ impl Description {
 }
 
 /// One line of `name=value` pairs.
-pub fn comment(circuit: &Brickwork, axis: Axis) -> String {
+pub fn comment(circuit: &Circuit, axis: Axis) -> String {
     let mut line = format!("{COMMENT_MARK}{FORMAT} axis={}", axis.name());
     for (name, value) in describe(circuit).as_object().into_iter().flatten() {
         line += &format!(" {name}={}", value.as_str().map_or_else(|| value.to_string(), str::to_owned));
@@ -149,7 +150,7 @@ pub fn read_circuit(file: &File) -> Result<(Description, Axis)> {
 /// `link` regenerates the circuits, each of which comes with the stem of its files' names.
 pub fn manifest(link: &str, circuits: &[(String, Brickwork)]) -> File {
     let entry = |(name, circuit): &(String, Brickwork)| {
-        let mut entry = describe(circuit);
+        let mut entry = describe(&(*circuit).into());
         entry["name"] = name.as_str().into();
         format!("\n{entry}")
     };

@@ -1,12 +1,11 @@
-//! Shots of a Clifford circuit, and its key measurements.
+//! Shots of a Clifford circuit.
 
-use super::{Batch, Purification, Sampled, rare_events::RareEvents, tableau::Tableau};
+use super::{Batch, Sampled, rare_events::RareEvents, tableau::Tableau};
 use crate::{
-    circuit::{Axis, Generator, Instruction, Source},
-    shots::{Key, Records, bits},
+    circuit::{Axis, Channel, ChannelKind, Generator, Instruction, Product, Source},
+    shots::{Records, bits},
 };
 use rand::{Rng, RngExt};
-use std::ops::ControlFlow;
 
 /// All batches come from a single pass over the circuit.
 pub fn run(
@@ -22,11 +21,11 @@ pub fn run(
         first_words.push(words);
         words += set.shots.labels.len();
     }
-    let (reference, steps) = (source.sites(), source.steps());
+    let (reference, steps) = (source.reference(), source.steps());
     let is_traced = batches.iter().any(|batch| batch.traced > 0);
-    let mut tableau = Tableau::new(reference + 1, words);
+    let mut tableau = Tableau::new(source.sites() + 1, words);
     let mut outcomes = vec![0; words];
-    let mut gate_errors = RareEvents::default();
+    let (mut gate_errors, mut channels) = (RareEvents::default(), Channels::default());
 
     let (mut measurement, mut step) = (0, 0);
     source.for_each(|instruction| match instruction {
@@ -46,12 +45,32 @@ pub fn run(
                 }
             }
         }
+        Instruction::Misread(chance) if given.is_none() => {
+            for Sampled { shots, .. } in &mut sets {
+                let (count, column) = (shots.count(), shots.records.column_mut(measurement - 1));
+                channels.events.among(count, chance, rng, |shot, _| bits::flip(column, shot));
+            }
+        }
+        Instruction::Feedback { back, pauli } => {
+            for (set, &first) in sets.iter().zip(&first_words) {
+                let column = set.shots.records.column(measurement - back);
+                outcomes[first..][..column.len()].copy_from_slice(column);
+            }
+            tableau.apply_pauli(&[pauli], &outcomes);
+        }
         _ => {
-            let choose = |choices: &mut [u64]| match given {
-                Some(records) => choices.copy_from_slice(records.column(measurement)),
-                None => choices.fill_with(|| rng.next_u64()),
-            };
-            if tableau.run(instruction, &mut outcomes, choose) {
+            if let Instruction::Noise(channel, product) = instruction {
+                outcomes.fill(0);
+                if given.is_none() {
+                    channels.strike(channel, product, &mut tableau, &mut outcomes, rng);
+                }
+            }
+            let is_recorded = instruction.recorded().is_some();
+            tableau.run(instruction, &mut outcomes, |choices| match given {
+                Some(records) if is_recorded => choices.copy_from_slice(records.column(measurement)),
+                _ => choices.fill_with(|| rng.next_u64()),
+            });
+            if is_recorded {
                 for ((set, batch), &first) in sets.iter_mut().zip(batches).zip(&first_words) {
                     copy_lanes(set.shots.records.column_mut(measurement), &outcomes[first..], batch.count);
                 }
@@ -75,26 +94,53 @@ fn copy_lanes(column: &mut [u64], lanes: &[u64], count: usize) {
     bits::trim(column, count);
 }
 
-/// The unique key among the undetermined measurements (Eq. 10), for a circuit that purifies as given.
-pub fn key_measurements(source: &impl Source, purification: Purification) -> Key {
-    // Lane m is the shot in which only measurement m chooses −1, and the last lane that in which none does.
-    let baseline = source.places().partition_point(|place| place.step <= purification.time);
-    let mut outcomes = vec![0; bits::words_for(baseline + 1)];
-    let mut tableau = Tableau::new(source.sites() + 1, outcomes.len());
-    let (mut measurement, mut step) = (0, 0);
-    source.walk_after(0, |instruction| {
-        let choose = |choices: &mut [u64]| {
-            choices.fill(0);
-            bits::flip(choices, measurement);
-        };
-        measurement += usize::from(tableau.run(instruction, &mut outcomes, choose));
-        step += usize::from(matches!(instruction, Instruction::EndStep));
-        if step == purification.time { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    assert!(tableau.peek(&[(source.sites(), purification.axis)], &mut outcomes), "the reference is pure");
-    let flipped = bits::get(&outcomes, baseline);
-    Key {
-        measurements: (0..baseline).filter(|&lane| bits::get(&outcomes, lane) != flipped).collect(),
-        flipped,
+/// Draws the errors of noise channels.
+#[derive(Default)]
+struct Channels {
+    events: RareEvents,
+    /// The lanes in which the latest correlated error struck, or an alternative to it.
+    correlated: Vec<u64>,
+}
+
+impl Channels {
+    /// Marks the lanes that it strikes in `struck`, which is blank.
+    #[inline(never)]
+    fn strike(
+        &mut self,
+        channel: &Channel,
+        product: &Product,
+        tableau: &mut Tableau,
+        struck: &mut [u64],
+        rng: &mut Generator,
+    ) {
+        let total = channel.chances.iter().sum::<f64>().min(1.0);
+        if channel.kind == ChannelKind::Correlated {
+            self.correlated.clear();
+        }
+        self.correlated.resize(struck.len(), 0);
+        self.events.among(64 * struck.len(), total, rng, |lane, rng| {
+            if channel.kind == ChannelKind::Alternative && bits::get(&self.correlated, lane) {
+                return;
+            }
+            bits::flip(struck, lane);
+            if !channel.is_correlated() {
+                let mut rest = total * rng.random::<f64>();
+                let is_drawn = |&chance: &f64| {
+                    rest -= chance;
+                    rest < 0.0
+                };
+                let pauli = channel.chances.iter().position(is_drawn).unwrap_or(0);
+                // The last site's Pauli is the low digit.
+                let sites = [product[product.len() - 1].0, product[0].0];
+                tableau.apply_error(NIBBLES[pauli % 4] | NIBBLES[pauli / 4] << 2, sites, lane);
+            }
+        });
+        if channel.is_correlated() {
+            bits::xor(&mut self.correlated, struck);
+            tableau.apply_pauli(product, struck);
+        }
     }
 }
+
+/// I, X, Y and Z, as the tableau takes them.
+const NIBBLES: [u8; 4] = [0, 1, 3, 2];

@@ -38,6 +38,7 @@
 mod banded;
 mod clifford_shots;
 mod haar;
+mod keys;
 mod pauli_rows;
 mod rare_events;
 mod regions;
@@ -45,8 +46,8 @@ mod stabilizers;
 mod tableau;
 
 pub use banded::Banded;
-pub use clifford_shots::key_measurements;
 pub use haar::PureState;
+pub use keys::{key_measurements, purification_and_key};
 pub use regions::{Quarters, Trajectory, trajectory};
 pub use stabilizers::{Dense, LONG_CHAIN, Narrow, Purification, Purifier, Stabilizers};
 
@@ -75,8 +76,8 @@ impl Batch {
 #[derive(Clone, Debug)]
 pub struct Sampled {
     pub shots: Shots,
-    /// For each traced shot, the reference's Bloch vector after each step from 1 to T. Under noise this is its
-    /// state given the errors that struck, which no decoder can know.
+    /// For each traced shot, the reference's Bloch vector after each step from 1 to T. This is its state given the
+    /// errors that struck and the outcomes of resets, which no decoder can know.
     pub paths: Vec<[f32; 3]>,
 }
 
@@ -106,13 +107,14 @@ fn run(
 pub fn sample(source: &impl Source, batches: &[Batch], rng: &mut Generator) -> Vec<Sampled> {
     let mut sets = run(source, batches, None, rng);
     let (mut misreadings, chance) = (RareEvents::default(), source.readout_error());
-    for Sampled { shots, .. } in sets.iter_mut().filter(|_| chance > 0.0) {
+    for Sampled { shots, .. } in &mut sets {
         let count = shots.count();
-        let mut misread =
-            |column: &mut [u64]| misreadings.among(count, chance, rng, |shot, _| bits::flip(column, shot));
+        let mut misread = |column: &mut [u64], chance| {
+            misreadings.among(count, chance, rng, |shot, _| bits::flip(column, shot))
+        };
         (0..shots.records.places().len())
-            .for_each(|measurement| misread(shots.records.column_mut(measurement)));
-        misread(&mut shots.labels);
+            .for_each(|measurement| misread(shots.records.column_mut(measurement), chance));
+        misread(&mut shots.labels, source.label_error());
     }
     sets
 }
@@ -124,7 +126,7 @@ pub struct Replayed {
     pub is_possible: Vec<bool>,
 }
 
-/// Follows records through a circuit, without its noise.
+/// Follows records through a circuit, without its noise. A reset's outcome is not in the record, and is drawn.
 ///
 /// # Panics
 /// Unless the records have a bit for each of the circuit's measurements.

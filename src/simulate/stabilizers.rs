@@ -75,12 +75,16 @@ impl<R: Rows> Stabilizers<R> {
             |instruction| {
                 match instruction {
                     Instruction::Clifford(gate, sites) => self.rows.apply(gate, sites),
-                    Instruction::Measure(product) => self.rows.project(product),
-                    Instruction::Reset(site) => self.rows.project(&[(site, Axis::Z)]),
+                    Instruction::Measure(product) | Instruction::MeasureNegated(product) => {
+                        self.rows.project(product)
+                    }
+                    Instruction::Reset(site, axis) => self.rows.project(&[(site, axis)]),
                     Instruction::PairReference(site) => {
                         self.rows.apply(Clifford::BELL, [source.sites(), site])
                     }
-                    Instruction::Haar(..) | Instruction::Depolarize(..) => {}
+                    // Paulis change only signs.
+                    Instruction::Depolarize(..) | Instruction::Noise(..) | Instruction::Feedback { .. } => {}
+                    Instruction::Haar(..) | Instruction::Misread(_) => {}
                     Instruction::EndStep => {
                         self.step += 1;
                         self.rows.end_step();

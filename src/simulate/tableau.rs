@@ -68,8 +68,9 @@ impl Tableau {
         }
     }
 
-    /// Runs an instruction other than noise, with the last qubit as the reference. Returns whether it wrote a
-    /// bit of the record in `outcomes`, which `choose` does where the bit is undetermined.
+    /// Runs an instruction other than noise and feedback, with the last qubit as the one to be paired. Returns
+    /// whether it wrote a bit of the record in `outcomes`. `choose` writes each outcome that is undetermined, a
+    /// reset's too.
     #[inline(always)]
     pub fn run(
         &mut self,
@@ -78,8 +79,8 @@ impl Tableau {
         choose: impl FnOnce(&mut [u64]),
     ) -> bool {
         let product = match instruction {
-            Instruction::Measure(product) => product,
-            Instruction::Reset(site) => &[(site, Axis::Z)],
+            Instruction::Measure(product) | Instruction::MeasureNegated(product) => product,
+            Instruction::Reset(site, axis) => &[(site, axis)],
             _ => {
                 match instruction {
                     Instruction::Clifford(gate, sites) => self.apply(gate, sites),
@@ -89,14 +90,43 @@ impl Tableau {
                 return false;
             }
         };
-        if let Some(pivot) = self.collapse(product, outcomes) {
-            choose(outcomes);
-            self.flips[pivot * self.words..][..self.words].copy_from_slice(outcomes);
-        }
-        if let Instruction::Reset(site) = instruction {
-            bits::ones(outcomes).for_each(|lane| self.apply_error(1, [site; 2], lane));
+        let signed = match self.collapse(product, outcomes) {
+            Some(pivot) => {
+                choose(outcomes);
+                let flips = &mut self.flips[pivot * self.words..][..self.words];
+                flips.copy_from_slice(outcomes);
+                flips
+            }
+            None => &mut *outcomes,
+        };
+        match instruction {
+            Instruction::MeasureNegated(_) => signed.iter_mut().for_each(|word| *word = !*word),
+            Instruction::Reset(site, axis) => {
+                self.apply_pauli(&[(site, if axis == Axis::Z { Axis::X } else { Axis::Z })], outcomes);
+                return false;
+            }
+            _ => {}
         }
         true
+    }
+
+    /// Applies a product in some lanes.
+    #[inline(never)]
+    pub fn apply_pauli(&mut self, product: &Product, lanes: &[u64]) {
+        for block in 0..self.phases.len() {
+            for row in bits::ones(&[self.stabilizers.anticommuting(product, block)]) {
+                bits::xor(&mut self.flips[(block * 64 + row) * self.words..][..self.words], lanes);
+            }
+        }
+    }
+
+    /// In some lanes, flips each sign that differs between two given ones.
+    pub fn add_difference(&mut self, [first, second]: [usize; 2], lanes: &[u64]) {
+        for flips in self.flips.chunks_exact_mut(self.words) {
+            if bits::get(flips, first) != bits::get(flips, second) {
+                bits::xor(flips, lanes);
+            }
+        }
     }
 
     #[inline]
@@ -132,6 +162,11 @@ impl Tableau {
                 bits::flip(&mut self.flips[(block * 64 + row) * self.words..], lane);
             }
         }
+    }
+
+    /// The axis along which a qubit is pure, if it is.
+    pub fn pure_axis(&self, qubit: usize) -> Option<Axis> {
+        Axis::ALL.into_iter().find(|&axis| self.stabilizers.first_anticommuting(&[(qubit, axis)]).is_none())
     }
 
     /// If a product has a definite value, writes it for every lane and returns true.

@@ -51,7 +51,7 @@ proptest! {
     }
 
     #[test]
-    fn the_backends_agree_on_every_kind_of_instruction(
+    fn the_backends_agree_on_any_gates_and_products(
         seed: u64, draws in prop::collection::vec((0..7, 0..4usize, 1..4usize, 0..Clifford::COUNT), 40),
     ) {
         let product = |&(_, site, gap, draw): &(_, usize, usize, usize)| {
@@ -60,8 +60,7 @@ proptest! {
         let products: Vec<_> = draws.iter().map(product).collect();
         let mut instructions = vec![Instruction::PairReference(1)];
         instructions.extend(draws.iter().zip(&products).map(|(&(kind, site, _, draw), product)| match kind {
-            0 => Instruction::Measure(&product[..1 + draw / 9 % 2]),
-            1 => Instruction::Reset(site),
+            0 | 1 => Instruction::Measure(&product[..1 + draw / 9 % 2]),
             2 => Instruction::Clifford([Clifford::H, Clifford::H_YZ][draw % 2], [site; 2]),
             3 => Instruction::EndStep,
             _ => Instruction::Clifford(Clifford::from_index(draw), [site, product[1].0]),

@@ -50,7 +50,9 @@ pub fn ensemble(text: &str) -> Result<File> {
         circuits.iter().flat_map(|(name, circuit)| circuit_files(name, *circuit)).map(PlannedFile::make);
     let has_room = size + bytes(".qasm") <= MOST_BYTES / 2.0;
     let older = circuits.iter().filter(|_| has_room).flat_map(|(name, circuit)| {
-        Axis::ALL.map(|axis| File::new(format!("{name}_{}.qasm2", axis.name()), qasm2(circuit, Some(axis))))
+        Axis::ALL.map(|axis| {
+            File::new(format!("{name}_{}.qasm2", axis.name()), qasm2(&(*circuit).into(), Some(axis)))
+        })
     });
     Ok(File::new("ensemble.zip", archive::pack(&mut [manifest].into_iter().chain(files).chain(older))?))
 }

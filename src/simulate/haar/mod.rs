@@ -171,7 +171,6 @@ impl Tree<'_> {
                     self.record_ones(branch.shots.clone(), measurement)
                 }
                 Command::Measure { .. } => {}
-                Command::Clear { site } => branch.outcomes &= !(1 << site),
                 Command::PairReference { site } => branch.state.pair_reference(outcome(site)),
                 Command::EndStep(step) => self.trace(&branch, step),
             }

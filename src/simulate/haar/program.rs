@@ -40,18 +40,8 @@ pub struct Program {
 pub enum Command {
     Gate(Box<Entries>, [Qubit; 2]),
     Depolarize(f64, [u32; 2]),
-    Measure {
-        qubit: Qubit,
-        site: usize,
-        measurement: usize,
-    },
-    /// Sets a classical site to 0.
-    Clear {
-        site: usize,
-    },
-    PairReference {
-        site: usize,
-    },
+    Measure { qubit: Qubit, site: usize, measurement: usize },
+    PairReference { site: usize },
     EndStep(usize),
 }
 
@@ -76,7 +66,6 @@ enum Gate {
 enum Simple {
     Brick(Brick),
     Measure(usize),
-    Clear(usize),
     PairReference(usize),
     EndStep,
 }
@@ -112,9 +101,9 @@ fn simplify(source: &impl Source, is_noisy: bool) -> Vec<Simple> {
             _ => simple.push(brick(Gate::Clifford(Clifford::IDENTITY), sites, chance)),
         },
         Instruction::Measure(product) => measure_product(product, &mut simple),
-        Instruction::Reset(site) => simple.extend([Simple::Measure(site), Simple::Clear(site)]),
         Instruction::PairReference(site) => simple.push(Simple::PairReference(site)),
         Instruction::EndStep => simple.push(Simple::EndStep),
+        _ => panic!("only a Clifford circuit may have this instruction"),
     });
     simple
 }
@@ -231,7 +220,6 @@ pub fn compile(source: &impl Source, purpose: Purpose) -> Program {
                 }
                 measured += 1;
             }
-            Simple::Clear(site) => compiler.program.push(Command::Clear { site }),
             Simple::PairReference(site) => {
                 assert!(!compiler.live.contains(&site), "the reference is paired with a measured site");
                 compiler.program.push(Command::PairReference { site });

@@ -80,7 +80,6 @@ impl Trajectory for PureState {
                     }
                     self.record[measurement] = self.outcomes >> site & 1 == 1;
                 }
-                Command::Clear { site } => self.outcomes &= !(1 << site),
                 Command::EndStep(_) => self.step += 1,
                 Command::Depolarize(..) | Command::PairReference { .. } => {}
             }
