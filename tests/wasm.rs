@@ -1,6 +1,6 @@
 //! The engine in a browser's worker. scripts/test-wasm runs each module in a Chromium set up for it.
 
-#![cfg(all(target_arch = "wasm32", feature = "neural"))]
+#![cfg(all(target_arch = "wasm32", feature = "gpu"))]
 
 use entlab::{error::Result, limits::Memory, pace::Pace, report::Report, study::Experiment};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};

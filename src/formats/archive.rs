@@ -1,6 +1,6 @@
 //! Zip archives, which NumPy's `.npz` files and Excel's `.xlsx` are too.
 
-use super::{File, intake::workbook, is_hidden, require_size};
+use super::{File, is_hidden, require_size};
 use crate::error::{Error, Result};
 use std::{
     borrow::Cow,
@@ -60,7 +60,9 @@ fn open<'a>(
     *total -= if depth == 0 { file.bytes.len() as f64 } else { 0.0 };
     let members = members(&file, total)?;
     if members.iter().any(|member| ["[Content_Types].xml", "mimetype"].contains(&member.name.as_str())) {
-        unpacked.extend(workbook::sheets(&file, total)?.into_iter().map(Cow::Owned));
+        // A bundle without the readers is never given a file.
+        #[cfg(any(feature = "files", not(target_arch = "wasm32")))]
+        unpacked.extend(super::intake::workbook::sheets(&file, total)?.into_iter().map(Cow::Owned));
         return Ok(());
     }
     for mut member in members {

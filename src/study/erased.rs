@@ -37,8 +37,8 @@ impl<S: Study> AnyStudy for S {
 
     fn plan(self: Box<Self>, data: &[File]) -> Result<Box<dyn AnyPlan>> {
         require_bundled::<S>()?;
-        // Only the neural bundle has the readers, and the page sends every job with files there.
-        if const { S::TAKES_DATA && cfg!(all(target_arch = "wasm32", not(feature = "neural"))) } {
+        // The page sends every job with files to a bundle that has the readers.
+        if const { S::TAKES_DATA && cfg!(all(target_arch = "wasm32", not(feature = "files"))) } {
             return Err(Error::refused("This study reads your own files. Give them as data."));
         }
         Ok(Box::new(Plan { work: Study::plan(&*self, data)?, study: *self }))

@@ -43,7 +43,7 @@ pub fn study_file(settings: &str, name: &str) -> Result<JsValue> {
     Ok(to_js(file.make()))
 }
 
-#[cfg(feature = "neural")]
+#[cfg(feature = "files")]
 #[wasm_bindgen(js_name = exportEnsemble)]
 pub fn export_ensemble(settings: &str) -> Result<JsValue> {
     crate::study::export::ensemble(settings).map(to_js)

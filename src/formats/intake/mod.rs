@@ -13,6 +13,7 @@ mod roles;
 pub(super) mod sheet;
 mod table;
 pub(super) mod text;
+#[cfg(any(feature = "files", not(target_arch = "wasm32")))]
 pub(super) mod workbook;
 
 pub use choices::Choices;

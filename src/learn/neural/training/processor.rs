@@ -4,7 +4,7 @@ use crate::{
     error::{Error, Result},
     learn::DeviceChoice,
 };
-use burn::tensor::{Device, Tensor, TensorData, wgpu::wgpu::DeviceType};
+use burn::tensor::{Device, Tensor, TensorData};
 use std::sync::OnceLock;
 use web_time::Instant;
 
@@ -19,6 +19,7 @@ pub struct Processor {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "gpu"), expect(dead_code))]
 enum Kind {
     Cpu,
     Gpu,
@@ -61,7 +62,14 @@ impl Processor {
         }
     }
 
+    #[cfg(not(feature = "gpu"))]
     async fn find_gpu() -> Option<Self> {
+        None
+    }
+
+    #[cfg(feature = "gpu")]
+    async fn find_gpu() -> Option<Self> {
+        use burn::tensor::wgpu::wgpu::DeviceType;
         let (device, setup) = Device::wgpu_options().init_with_setup_async().await.ok()?;
         #[cfg(target_arch = "wasm32")]
         fail_on_errors(setup.device.as_webgpu()?);
@@ -94,7 +102,7 @@ impl Processor {
 
 /// A shader that failed leaves zeros that look like a result. wgpu listens through `onuncapturederror`, which
 /// Safari 26 lacks. The page takes the throw for a crash, and trains on the CPU instead.
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(feature = "gpu", target_arch = "wasm32"))]
 fn fail_on_errors(device: &web_sys::EventTarget) {
     use wasm_bindgen::{prelude::*, throw_str};
     let fail = Closure::<dyn Fn()>::new(|| throw_str("the GPU reported an error")).into_js_value();
