@@ -3,7 +3,7 @@
 //! A two-qubit Pauli is a nibble: from the low bit, X and Z on the first site, then on the second.
 //! It stands for X^x Z^z on each site, so a Hermitian Pauli carries a factor i for each Y.
 
-use super::Unitary;
+use super::{Axis, Product, Unitary};
 use nalgebra::{Complex, Vector4};
 
 const MAP_COUNT: usize = 720;
@@ -102,6 +102,14 @@ impl Clifford {
         let start = Vector4::new(1.0, 2.0, 4.0, 8.0).map(Complex::from);
         let first = [1, 3].into_iter().fold(start, |state, z| state + apply(z, state)).normalize();
         Unitary::from_columns(&[first, apply(0, first), apply(2, first), apply(0, apply(2, first))])
+    }
+
+    /// The gates that turn a product of one or more Paulis into Z on its first site. Each is its own inverse.
+    pub fn gathering(product: &Product) -> impl DoubleEndedIterator<Item = (Self, [usize; 2])> + Clone {
+        let to_z =
+            |&(site, axis): &(usize, Axis)| Some((*[Self::H, Self::H_YZ].get(axis as usize)?, [site; 2]));
+        let gather = product[1..].iter().map(|&(site, _)| (Self::CX, [site, product[0].0]));
+        product.iter().filter_map(to_z).chain(gather)
     }
 
     /// This gate followed by `next`.

@@ -1,6 +1,6 @@
 //! The Clifford gates that Stim has names for.
 
-use super::Clifford;
+use super::{Axis, Clifford};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StimGate {
@@ -32,13 +32,13 @@ const fn gate(name: &'static str, images: &str) -> StimGate {
     StimGate { name, qubits, action }
 }
 
+/// The familiar ones come first, as in the page's menu.
 pub static STIM_GATES: &[StimGate] = &[
-    gate("I", "X Z"),
+    gate("H", "Z X"),
+    gate("S", "Y Z"),
     gate("X", "X -Z"),
     gate("Y", "-X -Z"),
     gate("Z", "-X Z"),
-    gate("H", "Z X"),
-    gate("S", "Y Z"),
     gate("S_DAG", "-Y Z"),
     gate("SQRT_X", "X -Y"),
     gate("SQRT_X_DAG", "X Y"),
@@ -57,18 +57,18 @@ pub static STIM_GATES: &[StimGate] = &[
     gate("C_NZYX", "-Z -Y"),
     gate("C_ZNYX", "Z -Y"),
     gate("C_ZYNX", "-Z Y"),
-    gate("II", "XI ZI IX IZ"),
+    gate("I", "X Z"),
     gate("CX", "XX ZI IX ZZ"),
-    gate("CY", "XY ZI ZX ZZ"),
+    gate("XCZ", "XI ZZ XX IZ"),
     gate("CZ", "XZ ZI ZX IZ"),
+    gate("SWAP", "IX IZ XI ZI"),
+    gate("ISWAP", "ZY IZ YZ ZI"),
+    gate("CY", "XY ZI ZX ZZ"),
     gate("XCX", "XI ZX IX XZ"),
     gate("XCY", "XI ZY XX XZ"),
-    gate("XCZ", "XI ZZ XX IZ"),
     gate("YCX", "XX ZX IX YZ"),
     gate("YCY", "XY ZY YX YZ"),
     gate("YCZ", "XZ ZZ YX IZ"),
-    gate("SWAP", "IX IZ XI ZI"),
-    gate("ISWAP", "ZY IZ YZ ZI"),
     gate("ISWAP_DAG", "-ZY IZ -YZ ZI"),
     gate("CXSWAP", "XX IZ XI ZZ"),
     gate("SWAPCX", "IX ZZ XX ZI"),
@@ -79,6 +79,7 @@ pub static STIM_GATES: &[StimGate] = &[
     gate("SQRT_YY_DAG", "ZY -XY YZ -YX"),
     gate("SQRT_ZZ", "YZ ZI ZY IZ"),
     gate("SQRT_ZZ_DAG", "-YZ ZI -ZY IZ"),
+    gate("II", "XI ZI IX IZ"),
 ];
 
 /// Other names that Stim takes, each with the usual one.
@@ -99,6 +100,16 @@ impl StimGate {
         let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
         let name = alias.map_or(name, |(_, usual)| usual);
         STIM_GATES.iter().find(|gate| gate.name.eq_ignore_ascii_case(name))
+    }
+
+    /// For a controlled Pauli, the axis of each qubit: CX is Z and X, and XCY is X and Y.
+    pub fn controls(&self) -> Option<[Axis; 2]> {
+        let (control, target) = match *self.name.as_bytes() {
+            [b'C', target] => (b'Z', target),
+            [control, b'C', target] => (control, target),
+            _ => return None,
+        };
+        Some([Axis::from_letter(control.into())?, Axis::from_letter(target.into())?])
     }
 
     /// The named gate that an [`super::Instruction::Clifford`] is, if any.

@@ -8,6 +8,7 @@ pub mod saved;
 pub mod scaling;
 pub mod shots;
 pub mod state;
+pub mod stim;
 pub mod table;
 
 pub use circuits::circuit_files;

@@ -44,6 +44,9 @@ impl Report {
     pub fn source(&self) -> String {
         let settings =
             self.link.split('&').filter(|pair| !pair.starts_with("len=") && !pair.starts_with("v="));
+        // A circuit's text would fill the page.
+        let settings = settings
+            .map(|pair| if pair.starts_with("stim=") && pair.contains('%') { "stim=…" } else { pair });
         let state = if self.complete { "Made" } else { "Unfinished run, made" };
         format!("{state} by entlab with {}", settings.collect::<Vec<_>>().join("; "))
     }

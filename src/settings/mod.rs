@@ -34,7 +34,7 @@ pub struct Field {
 }
 
 /// The text that a link gives, and the fields that have been read from it. A study must read the same settings
-/// whatever their values. One that it reads twice is listed where it was read last.
+/// whatever their values, though it may then set some aside. One that it reads twice is listed where it was read last.
 pub struct Settings {
     study: &'static str,
     given: link::Pairs,
@@ -89,6 +89,28 @@ impl Settings {
 
     pub fn seed(&mut self) -> Result<crate::circuit::Seed> {
         Ok(crate::circuit::Seed(self.one(&table::SEED, "1")?).named("entlab"))
+    }
+
+    /// Gives a setting that the link leaves out, or gives as `absent`.
+    pub fn supply(&mut self, name: &str, absent: &str, text: &str) {
+        self.given.retain(|(own, given)| own != name || given != absent);
+        if self.given.iter().all(|(own, _)| own != name) {
+            self.given.push((name.into(), text.into()));
+        }
+    }
+
+    /// Leaves settings that were read out of the link and the report. Gives those that were not at their defaults.
+    pub fn set_aside(&mut self, names: &[&str]) -> Vec<&'static str> {
+        self.given.retain(|(name, _)| !names.contains(&name.as_str()));
+        let is_changed = |Field { setting, default, is_list, values }: &Field| {
+            let text = match default {
+                Fallback::Fixed(text) => *text,
+                Fallback::Derived(text) => text,
+            };
+            setting.parse(text, *is_list).as_ref() != Ok(values)
+        };
+        let fields = self.fields.extract_if(.., |field| names.contains(&field.setting.name));
+        fields.filter(is_changed).map(|field| field.setting.name).collect()
     }
 
     /// Refuses a setting that was given and not read.

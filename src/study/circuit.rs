@@ -6,17 +6,18 @@ use super::{
     Cost, Preset, Study, TallyOf, Work, cost,
     decoding::Decoding,
     ensemble::{Ensemble, Physics},
+    own_circuit::{self, Custom, REFERENCE},
 };
 use crate::{
-    circuit::{Axis, Brickwork, GateSet, Source},
-    error::Result,
+    circuit::{Axis, Brickwork, Circuit, Effect, Instruction, Source},
+    error::{Error, Result},
     formats::{File, PlannedFile, circuit_files, shots::write_csv},
     pace::Pace,
     plot::Figure,
     report::{Estimate, Indexed, Report},
     settings::{Fallback, Settings, table::*},
-    shots::{Key, Shots},
-    simulate::{self, Batch, Purification, Purifier, Sampled, key_measurements},
+    shots::{Key, Shots, Window, bits},
+    simulate::{self, Batch, Purification, Sampled, purification_and_key},
 };
 use serde::{Deserialize, Serialize};
 
@@ -29,12 +30,17 @@ pub struct Trajectories {
     templates: Vec<Brickwork>,
     pub decoding: Option<Decoding>,
     pub shots: Option<usize>,
+    pub custom: Custom,
+    reference: Option<u64>,
+    /// The user's own circuit, once it is planned. Its size is then the one template.
+    own: Option<Circuit>,
+    notes: Vec<String>,
 }
 
 /// What was found of one circuit.
 #[derive(Serialize, Deserialize)]
 pub struct Findings {
-    key: Option<(Purification, Key)>,
+    key: Option<(Purification, Option<Key>)>,
     /// Each shown shot's bits, with the label last, and its path. The axes take turns.
     shown: Vec<(String, Vec<[f32; 3]>)>,
     accuracies: Vec<(Axis, Estimate)>,
@@ -49,9 +55,17 @@ impl Trajectories {
             .member(number % circuits)
     }
 
+    pub fn unedited(&self, number: u64) -> Circuit {
+        self.own.clone().unwrap_or_else(|| self.circuit(number).into())
+    }
+
+    fn edited(&self, number: u64) -> (Circuit, Effect) {
+        self.custom.edits.apply(&self.unedited(number))
+    }
+
     /// Per axis. Haar shots are costly, so by default there are only those shown.
     pub fn drawn_shots(&self) -> usize {
-        self.shots.unwrap_or(if self.ensemble.physics.gates == GateSet::Haar { SHOWN_SHOTS } else { 500 })
+        self.shots.unwrap_or(if self.templates[0].is_clifford() { 500 } else { SHOWN_SHOTS })
     }
 
     /// Per axis: fewer where there are many circuits or steps.
@@ -66,14 +80,58 @@ impl Trajectories {
 }
 
 /// The same shots for the report and for the files.
-fn sample(circuit: &Brickwork, count: usize, traced: usize) -> Vec<Sampled> {
+fn sample(circuit: &Circuit, count: usize, traced: usize) -> Vec<Sampled> {
     let batches = Axis::ALL.map(|axis| Batch { axis, count, traced });
-    simulate::sample(circuit, &batches, &mut circuit.seed.named("trajectories").generator())
+    let rng = &mut circuit.outline.seed.named("trajectories").generator();
+    match circuit.brickwork() {
+        // Its instructions are then made in line.
+        Some(brickwork) => simulate::sample(brickwork, &batches, rng),
+        None => simulate::sample(circuit, &batches, rng),
+    }
+}
+
+/// Refuses a decoder that would not be shown the whole of a user's own circuit.
+fn require_decodable(circuit: &Circuit, decoding: &Decoding) -> Result<()> {
+    if decoding.window != Window::Full {
+        return Err(Error::in_setting(
+            WINDOW.name,
+            "window must be full: a circuit of your own has no light cone.",
+        ));
+    }
+    if decoding.decoder.name() != "cnn" {
+        return Ok(());
+    }
+    // For each site, the latest step that has a bit there.
+    let (mut latest, chain) = (vec![0; circuit.sites()], circuit.chain());
+    for place in circuit.places() {
+        let (step, site) = (place.step, chain.site(place.offset));
+        if std::mem::replace(&mut latest[site], step) == step {
+            let message = format!(
+                "The CNN's image has one cell for each qubit and step, but step {step} has two bits at qubit {site}. \
+                 Put a TICK between them, or choose another decoder."
+            );
+            return Err(Error::in_setting(DECODER.name, message));
+        }
+    }
+    Ok(())
+}
+
+/// The lanes of an own circuit's key: one for each measurement and reset, in each row and in each bit that feedback
+/// reads.
+fn key_bytes(circuit: &Circuit) -> f64 {
+    let (mut lanes, mut rows) = (1, circuit.sites() + 2);
+    circuit.for_each(|instruction| {
+        lanes +=
+            usize::from(instruction.recorded().is_some() || matches!(instruction, Instruction::Reset(..)));
+        rows += usize::from(matches!(instruction, Instruction::Feedback { .. }));
+    });
+    8.0 * bits::words_for(lanes) as f64 * rows as f64 + 150.0 * lanes as f64
 }
 
 impl Study for Trajectories {
     const NAME: &str = "circuit";
     const QUESTION: &str = "Which measurements give away the state of the reference qubit?";
+    const READS_CIRCUIT: bool = true;
     const IS_IN_CORE: bool = true;
     // The seeds pick circuits that purify, through several key measurements.
     const PRESETS: &[Preset] = &[
@@ -92,7 +150,15 @@ impl Study for Trajectories {
         let ensemble = Ensemble::read(settings, widths, ["0.16", "1", "product"].map(Fallback::Fixed))?;
         let (decoder, shots) = (settings.optional(&DECODER, "none")?, settings.optional(&SHOTS, "auto")?);
         let decoding = decoder.map(Decoding::read(settings, ensemble.physics.gates)?);
-        Ok(Self { templates: ensemble.templates(|_| depth), ensemble, decoding, shots })
+        let (custom, reference) = (Custom::read(settings)?, settings.optional(&REFERENCE, "auto")?);
+        if reference.is_some() && !custom.is_own() {
+            let message =
+                "reference must be auto: a random circuit's is a further qubit, paired with its middle one.";
+            return Err(Error::in_setting(REFERENCE.name, message));
+        }
+        let templates = if custom.is_own() { Vec::new() } else { ensemble.templates(|_| depth) };
+        templates.iter().try_for_each(|template| custom.require_editable(template))?;
+        Ok(Self { templates, ensemble, decoding, shots, custom, reference, own: None, notes: Vec::new() })
     }
 
     fn table_cells(&self) -> f64 {
@@ -102,17 +168,34 @@ impl Study for Trajectories {
         self.templates.iter().map(cells).sum()
     }
 
-    fn plan(&self, _: &[File]) -> Result<Self> {
-        Ok(self.clone())
+    fn plan(&self, data: &[File]) -> Result<Self> {
+        let mut work = self.clone();
+        let Some(program) = self.custom.program(data, &mut work.notes)? else { return Ok(work) };
+        let mut own = own_circuit::with_reference(program, self.reference, &mut work.notes)?;
+        own.outline.seed = self.ensemble.seed.named("circuit");
+        let (edited, _) = self.custom.edits.apply(&own);
+        self.decoding.iter().try_for_each(|decoding| require_decodable(&edited, decoding))?;
+        (work.templates, work.ensemble.circuits, work.own) = (vec![edited.size()], 1, Some(own));
+        Ok(work)
     }
 
-    fn report(&self, _: &Self, tally: &TallyOf<Self>, report: &mut Report) -> Result<()> {
-        for (number, findings) in tally.iter() {
-            findings
-                .iter()
-                .for_each(|found| tables::write(number, &self.circuit(number as u64), found, report));
+    fn report(&self, work: &Self, tally: &TallyOf<Self>, report: &mut Report) -> Result<()> {
+        report.notes.extend(work.notes.iter().cloned());
+        for (number, findings) in tally.iter().filter_map(|(number, found)| Some((number, found.as_ref()?))) {
+            let (circuit, effect) = work.edited(number as u64);
+            tables::write(number, &circuit, &effect, findings, report);
+            report.notes.extend(
+                own_circuit::unused_note(&circuit, &effect).filter(|note| !report.notes.contains(note)),
+            );
+            if matches!(findings.key, Some((_, None))) {
+                report.notes.push(
+                    "There is no key. The reference ends pure in each run, but its sign depends on what a reset \
+                     erased, so to anyone who has only the record it is still mixed."
+                        .into(),
+                );
+            }
         }
-        if self.ensemble.physics.noise.is_present() {
+        if work.templates[0].noise.is_present() {
             report.notes.push(
                 "Under noise, a trajectory is the reference's state given the errors that struck, which the record does \
                  not show. Key measurements are those of the noiseless circuit."
@@ -141,17 +224,20 @@ impl Work for Trajectories {
                 .is_clifford()
                 .then(|| cost::tableau(template, cost::most_measurements(template)).times(0.0));
             let decoding = self.decoding.map(|decoding| decoding.cost(template, 1, self.shots));
-            key.into_iter().chain(decoding).fold(self.sampling_cost(template), Cost::and)
+            let job = key.into_iter().chain(decoding).fold(self.sampling_cost(template), Cost::and);
+            let Some(own) = &self.own else { return self.custom.cost(&(*template).into(), job) };
+            // The host could not count its tables before it was read.
+            let shared_bytes = cost::CELL_BYTES * self.table_cells();
+            self.custom.cost(own, Cost { shared_bytes, ..job.holding(key_bytes(own)) })
         };
         let tables = Cost { seconds: 2e-6 * self.table_cells(), ..Cost::default() };
         self.templates.iter().map(each).sum::<Cost>().times(self.ensemble.circuits as f64).and(tables)
     }
 
     async fn run_unit(&self, unit: u64, pace: &Pace<'_>) -> Result<Self::Tally> {
-        let circuit = self.circuit(unit);
-        let purification =
-            circuit.is_clifford().then(|| Purifier::default().purification(&circuit)).flatten();
-        let key = purification.map(|purification| (purification, key_measurements(&circuit, purification)));
+        let (circuit, _) = self.edited(unit);
+        let (depth, key) =
+            (circuit.steps(), circuit.is_clifford().then(|| purification_and_key(&circuit)).flatten());
 
         let sets = sample(&circuit, self.drawn_shots(), self.shown_shots());
         let spell_out = |number: usize| {
@@ -159,16 +245,17 @@ impl Work for Trajectories {
             let record =
                 (0..shots.records.places().len()).map(|measurement| shots.records.bit(shot, measurement));
             let bits = record.chain([shots.label(shot)]).map(|bit| if bit { '1' } else { '0' });
-            (bits.collect(), paths[shot * circuit.depth..][..circuit.depth].to_vec())
+            (bits.collect(), paths[shot * depth..][..depth].to_vec())
         };
         let (shown, mut accuracies) = ((0..3 * self.shown_shots()).map(spell_out).collect(), Vec::new());
         drop(sets);
 
         if let Some(decoding) = &self.decoding {
-            let trials = Vec::from_iter(decoding.trial(&circuit, vec![circuit.depth], self.shots));
+            let (purification, outline) = (key.as_ref().map(|key| key.0), (&circuit.size(), circuit.chain()));
+            let trials =
+                Vec::from_iter(decoding.trial_of(&circuit, outline, purification, vec![depth], self.shots));
             for evaluation in decoding.train(trials, pace).await? {
-                accuracies
-                    .extend(evaluation.score(circuit.depth).iter().flat_map(|score| score.accuracies()));
+                accuracies.extend(evaluation.score(depth).iter().flat_map(|score| score.accuracies()));
             }
         }
         Ok(Indexed::one(unit as usize, Some(Findings { key, shown, accuracies })))
@@ -176,17 +263,22 @@ impl Work for Trajectories {
 
     fn files(&self) -> impl Iterator<Item = PlannedFile> {
         (0..self.units()).flat_map(|number| {
-            let (circuit, count, stem) =
-                (self.circuit(number), self.drawn_shots(), format!("circuit{number}"));
+            let ((circuit, _), count, stem) =
+                (self.edited(number), self.drawn_shots(), format!("circuit{number}"));
+            let (size, files) = (circuit.size(), circuit_files(&stem, circuit.clone()));
             let content = Box::new(move || {
                 let sets: Vec<Shots> = sample(&circuit, count, 0).into_iter().map(|set| set.shots).collect();
-                write_csv(&sets, circuit.middle())
+                write_csv(&sets, circuit.chain().origin)
             });
             // Each bit has two characters, and each column a name.
-            let bytes = (6.0 * count as f64 + 40.0) * (cost::most_measurements(&circuit) + 2.0);
-            let working_bytes = self.sampling_cost(&circuit).unit_bytes + bytes;
-            let shots = PlannedFile { name: format!("{stem}_shots.csv"), bytes, working_bytes, content };
-            circuit_files(&stem, circuit).into_iter().chain([shots])
+            let bytes = (6.0 * count as f64 + 40.0) * (cost::most_measurements(&size) + 2.0);
+            let working_bytes = self.sampling_cost(&size).unit_bytes + bytes;
+            files.into_iter().chain([PlannedFile {
+                name: format!("{stem}_shots.csv"),
+                bytes,
+                working_bytes,
+                content,
+            }])
         })
     }
 }

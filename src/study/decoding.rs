@@ -2,13 +2,13 @@
 
 use super::{Cost, cost, sweep};
 use crate::{
-    circuit::{Axis, Brickwork, GateSet, Source},
+    circuit::{Axis, Brickwork, Chain, GateSet, Source},
     error::{Error, Result},
     learn::{Decoder, DeviceChoice, Score, Stage, Task, TaskSize, best_stage},
     pace::Pace,
     settings::{Settings, table::*},
     shots::{Shots, Window},
-    simulate::{self, Batch, Purifier},
+    simulate::{self, Batch, Purification, Purifier},
 };
 
 /// Further shots per axis to score on: seven words of them.
@@ -135,21 +135,31 @@ impl Decoding {
     }
 
     /// Draws shots to decode at `depths`. Nothing if the paper's shortcut skips the circuit.
-    pub fn trial(&self, circuit: &Brickwork, mut depths: Vec<usize>, shots: Option<usize>) -> Option<Trial> {
+    pub fn trial(&self, circuit: &Brickwork, depths: Vec<usize>, shots: Option<usize>) -> Option<Trial> {
+        let purification = self.knows_axis.then(|| Purifier::default().purification(circuit)).flatten();
+        self.trial_of(circuit, (circuit, circuit.chain()), purification, depths, shots)
+    }
+
+    /// The same for any source. `circuit` is a brickwork with its seed, its depth and its kinds of gate and noise.
+    pub fn trial_of(
+        &self,
+        source: &impl Source,
+        (circuit, chain): (&Brickwork, Chain),
+        purification: Option<Purification>,
+        mut depths: Vec<usize>,
+        shots: Option<usize>,
+    ) -> Option<Trial> {
         let mut axes = Axis::ALL.to_vec();
         if self.knows_axis {
-            let purification = Purifier::default().purification(circuit)?;
+            let purification = purification?;
             axes = vec![purification.axis];
             depths.retain(|&depth| depth >= purification.time);
         }
-        let (deepest, window, chain) = (*depths.last()?, self.window, circuit.chain());
+        let (deepest, window) = (*depths.last()?, self.window);
         let noiseless_clifford = circuit.is_noiseless_clifford();
         let shots = shots.unwrap_or_else(|| {
-            let bits = circuit
-                .places()
-                .iter()
-                .filter(|&&place| window.first_depth(place, &chain) <= deepest)
-                .count();
+            let bits =
+                source.places().iter().filter(|&&place| window.first_depth(place, &chain) <= deepest).count();
             self.decoder.auto_shots(bits, noiseless_clifford)
         });
         let traced = traced_shots(circuit);
@@ -157,7 +167,7 @@ impl Decoding {
             .chain(axes.iter().map(|&axis| Batch { axis, count: HELD_OUT_SHOTS, traced }))
             .collect();
         let sets = simulate::sample(
-            circuit,
+            source,
             &batches,
             &mut circuit.seed.named("shots").child(shots as u64).generator(),
         );

@@ -21,6 +21,8 @@ pub trait Study: Sized + Send + Sync + 'static {
     const TAKES_DATA: bool = false;
     /// Whether it cannot do without them.
     const NEEDS_DATA: bool = Self::TAKES_DATA;
+    /// Whether it reads a circuit from the setting `stim`, which a file may stand for.
+    const READS_CIRCUIT: bool = false;
     /// Whether the page's first download holds it. Only the opening screen's studies need to be there.
     const IS_IN_CORE: bool = false;
 
@@ -97,6 +99,10 @@ impl<A: Work, B: Work> Work for (A, B) {
             None => (self.0.run_unit(unit, pace).await?, Default::default()),
             Some(unit) => (Default::default(), self.1.run_unit(unit, pace).await?),
         })
+    }
+
+    fn files(&self) -> impl Iterator<Item = PlannedFile> {
+        self.0.files().chain(self.1.files())
     }
 }
 

@@ -3,14 +3,16 @@
 mod figures;
 pub mod job;
 pub mod picture;
+mod single;
 
 use super::{
     Preset, Study, TallyOf,
     ensemble::{Ensemble, Physics},
+    own_circuit::Custom,
     sweep::Sweep,
 };
 use crate::{
-    circuit::{Brickwork, GateSet, Noise, Start},
+    circuit::{Brickwork, Circuit, GateSet, Noise, Start},
     error::Result,
     formats::File,
     plot::Figure,
@@ -19,6 +21,7 @@ use crate::{
     table,
 };
 use job::{Regions, estimate};
+use single::Singles;
 
 /// Four quarters need four sites. The most is where one state no longer fits in a few gigabytes.
 pub const CHAIN_WIDTH: Setting<usize> = Setting::integer("L", WIDTH.label, 4, 65_536, WIDTH.help);
@@ -50,12 +53,14 @@ pub struct Entanglement {
     ensemble: Ensemble,
     depth: Option<usize>,
     job: Regions,
+    pub custom: Custom,
 }
 
 table! {
     struct EntanglementRow in "entanglement" {
         width as "L": usize,
-        rate as "p": f64,
+        /// A user's own circuit has none.
+        rate as "p": Option<f64>,
         t: usize,
         circuits: u64,
         half: Option<Estimate>,
@@ -64,7 +69,7 @@ table! {
         total: Option<Estimate>,
     }
 
-    struct ProfileRow in "profile" { width as "L": usize, rate as "p": f64, size: usize, entropy: Option<Estimate>, }
+    struct ProfileRow in "profile" { width as "L": usize, rate as "p": Option<f64>, size: usize, entropy: Option<Estimate>, }
 
     /// What `half` gains at the last step for each doubling of L, between two successive sizes.
     struct DoublingRow in "doubling" {
@@ -83,6 +88,25 @@ impl Entanglement {
     fn templates(&self) -> Vec<Brickwork> {
         let templates = self.ensemble.templates(|width| self.depth(width)).into_iter();
         templates.map(|template| Brickwork { has_reference: false, ..template }).collect()
+    }
+
+    /// Whether it is of the circuits that are [shown](Self::shown), and not of an ensemble.
+    fn is_single(&self) -> bool {
+        self.custom.is_own() || !self.custom.edits.is_empty()
+    }
+
+    /// Without their edits: the user's own circuit, or one for each L and p. As in the circuit study its seed ignores
+    /// both, so moving a slider extends it.
+    pub fn shown(&self, data: &[File], notes: &mut Vec<String>) -> Result<Vec<Circuit>> {
+        if let Some(program) = self.custom.program(data, notes)? {
+            return Ok(vec![program.into_circuit()]);
+        }
+        let seed = self.ensemble.seed.named("circuit");
+        Ok(self
+            .templates()
+            .into_iter()
+            .map(|template| Brickwork { seed, ..template }.member(0).into())
+            .collect())
     }
 }
 
@@ -103,6 +127,7 @@ fn doublings(mut halves: Vec<(f64, usize, Estimate)>, report: &mut Report) {
 impl Study for Entanglement {
     const NAME: &str = "entanglement";
     const QUESTION: &str = "Does a chain's entanglement grow with its length?";
+    const READS_CIRCUIT: bool = true;
     const PRESETS: &[Preset] = &[
         Preset { label: "Volume law, logarithm and area law", settings: "p=0.08,0.16,0.3" },
         Preset { label: "The logarithm at p_c", settings: "L=16,32,64,128,256&p=0.16&circuits=200" },
@@ -121,7 +146,7 @@ impl Study for Entanglement {
         Preset { label: "Haar gates", settings: "gates=haar" },
     ];
 
-    type Work = Sweep<Regions>;
+    type Work = (Sweep<Regions>, Singles);
 
     fn read(settings: &mut Settings) -> Result<Self> {
         let read_physics = |settings: &mut Settings| {
@@ -140,10 +165,15 @@ impl Study for Entanglement {
             start: settings.one(&CHAIN_START, "product")?,
             physics: read_physics(settings)?,
         };
-        Ok(Self { ensemble, depth, job: Regions { times: settings.one(&TIMES, "12")?, has_profile: true } })
+        let custom = Custom::read(settings)?;
+        let times = settings.one(&TIMES, if custom.is_own() { "1024" } else { "12" })?;
+        Ok(Self { ensemble, depth, job: Regions { times, has_profile: true }, custom })
     }
 
     fn table_cells(&self) -> f64 {
+        if self.custom.is_own() {
+            return 0.0;
+        }
         let cells = |&width: &usize| {
             let rows = self.job.times.min(self.depth(width));
             (rows * EntanglementRow::WIDTH + (width + 1) * ProfileRow::WIDTH + DoublingRow::WIDTH) as f64
@@ -151,11 +181,33 @@ impl Study for Entanglement {
         self.ensemble.rates.len() as f64 * self.ensemble.widths.iter().map(cells).sum::<f64>()
     }
 
-    fn plan(&self, _: &[File]) -> Result<Self::Work> {
-        Ok(Sweep::new(self.job, self.templates(), self.ensemble.circuits))
+    fn plan(&self, data: &[File]) -> Result<Self::Work> {
+        let (mut templates, mut circuits, mut notes) = (self.templates(), Vec::new(), Vec::new());
+        if self.is_single() {
+            (templates, circuits) = (Vec::new(), self.shown(data, &mut notes)?);
+        }
+        for brickwork in circuits.iter().filter_map(Circuit::brickwork) {
+            self.custom.require_editable(brickwork)?;
+            notes = vec![
+                "With edits, each L and p has just the one circuit that is drawn: these are not means, and circuits \
+                 is not used."
+                    .into(),
+            ];
+        }
+        let singles = Singles { job: self.job, circuits, custom: self.custom.clone(), notes };
+        Ok((Sweep::new(self.job, templates, self.ensemble.circuits), singles))
     }
 
-    fn report(&self, sweep: &Self::Work, tally: &TallyOf<Self>, report: &mut Report) -> Result<()> {
+    fn report(
+        &self,
+        (sweep, singles): &Self::Work,
+        (tally, single): &TallyOf<Self>,
+        report: &mut Report,
+    ) -> Result<()> {
+        if self.is_single() {
+            singles.write(single, report);
+            return Ok(());
+        }
         let mut halves = Vec::new();
         for (&Brickwork { width, rate, depth, start, .. }, sums) in sweep.results(tally) {
             // A pure chain has no entropy as a whole, and neither has a region of no sites.
@@ -165,7 +217,7 @@ impl Study for Entanglement {
                 let total = if start == Start::Mixed { estimate(&at.total) } else { exactly_zero };
                 report.push(EntanglementRow {
                     width,
-                    rate,
+                    rate: Some(rate),
                     t,
                     circuits: at.half.count(),
                     half,
@@ -179,7 +231,7 @@ impl Study for Entanglement {
                 let is_zero = size == 0 || size == width && start != Start::Mixed;
                 report.push(ProfileRow {
                     width,
-                    rate,
+                    rate: Some(rate),
                     size,
                     entropy: if is_zero { exactly_zero } else { estimate(mean) },
                 });
@@ -203,7 +255,12 @@ impl Study for Entanglement {
     }
 
     fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
-        Ok(figures::figures(self, &report.rows()?, &report.rows()?))
+        let (rows, profile) = (report.rows()?, report.rows()?);
+        Ok(if self.is_single() {
+            figures::of_singles(&rows, &profile)
+        } else {
+            figures::figures(self, &rows, &profile)
+        })
     }
 }
 

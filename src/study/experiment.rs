@@ -41,8 +41,11 @@ impl Experiment {
     /// `text` is a settings string or a link. What could not run within `memory` is refused at once.
     pub fn new(text: &str, data: &[File], memory: Memory) -> Result<Self> {
         let (definition, mut settings) = parse(text)?;
+        if definition.reads_circuit && !data.is_empty() {
+            super::own_circuit::expect_file(&mut settings);
+        }
         let study = definition.read(&mut settings)?;
-        if !definition.takes_data && !data.is_empty() {
+        if !definition.takes_data && !definition.reads_circuit && !data.is_empty() {
             return Err(Error::refused(format!("The {} study reads no data files.", definition.name)));
         }
         let table_bytes = CELL_BYTES * study.table_cells();

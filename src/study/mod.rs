@@ -9,6 +9,7 @@ pub mod ensemble;
 mod erased;
 mod experiment;
 pub mod export;
+pub mod own_circuit;
 mod own_files;
 pub mod sweep;
 
@@ -17,6 +18,7 @@ pub mod collapse;
 pub mod complexity;
 pub mod critical;
 pub mod decode;
+pub mod editor;
 pub mod entanglement;
 pub mod entropy;
 pub mod learnability;
@@ -61,6 +63,7 @@ pub struct Definition {
     pub presets: &'static [Preset],
     pub takes_data: bool,
     pub needs_data: bool,
+    pub reads_circuit: bool,
     pub is_in_core: bool,
     read: fn(&mut Settings) -> Result<Box<dyn AnyStudy>>,
 }
@@ -73,6 +76,7 @@ impl Definition {
             presets: S::PRESETS,
             takes_data: S::TAKES_DATA,
             needs_data: S::NEEDS_DATA,
+            reads_circuit: S::READS_CIRCUIT,
             is_in_core: S::IS_IN_CORE,
             read: erased::read::<S>,
         }

@@ -1,6 +1,7 @@
 //! The binding for web workers. Structured results cross as JSON text, and errors as plain objects.
 
 mod bench;
+mod editor;
 mod entanglement;
 mod files;
 mod host;

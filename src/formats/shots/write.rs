@@ -6,7 +6,12 @@ use crate::{formats::layout::place_name, shots::Shots};
 pub fn write_csv(sets: &[Shots], site: usize) -> Vec<u8> {
     let places = sets[0].records.places();
     let mut bytes = b"axis,label".to_vec();
-    places.iter().for_each(|&place| bytes.extend(format!(",{}", place_name(place, site)).bytes()));
+    // A user's own circuit may measure in any order, and at one place twice. Its bits are then numbered.
+    let has_names = places.is_sorted_by(|earlier, later| earlier < later);
+    for (bit, &place) in places.iter().enumerate() {
+        let name = if has_names { place_name(place, site) } else { format!("m{bit}") };
+        bytes.extend([b','].into_iter().chain(name.bytes()));
+    }
     bytes.push(b'\n');
     bytes.reserve_exact(sets.iter().map(Shots::count).sum::<usize>() * (2 * places.len() + 4));
     for shots in sets {

@@ -1,7 +1,7 @@
 //! Orders a circuit's instructions so that the state vector stays short, and works out where each qubit is.
 
 use super::state::{Entries, Input, single_precision};
-use crate::circuit::{Axis, Clifford, Instruction, Product, Seed, Source, haar_unitary};
+use crate::circuit::{Clifford, Instruction, Product, Seed, Source, haar_unitary};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Qubit {
@@ -76,13 +76,9 @@ fn brick(gate: Gate, [first, second]: [usize; 2], depolarize: f64) -> Simple {
     Simple::Brick(Brick { gate, sites, depolarize, measurements: [None; 2] })
 }
 
-/// Turns a product into Z on its first site, measures that, and turns it back. Each gate is its own inverse.
+/// Turns a product into Z on its first site, measures that, and turns it back.
 fn measure_product(product: &Product, simple: &mut Vec<Simple>) {
-    let to_z =
-        |&(site, axis): &(usize, Axis)| Some(([Clifford::H, Clifford::H_YZ].get(axis as usize)?, [site; 2]));
-    let gather = product[1..].iter().map(|&(site, _)| (&Clifford::CX, [site, product[0].0]));
-    let gates = product.iter().filter_map(to_z).chain(gather);
-    let gates = gates.map(|(&gate, sites)| brick(Gate::Clifford(gate), sites, 0.0));
+    let gates = Clifford::gathering(product).map(|(gate, sites)| brick(Gate::Clifford(gate), sites, 0.0));
     simple.extend(gates.clone().chain([Simple::Measure(product[0].0)]).chain(gates.rev()));
 }
 

@@ -2,7 +2,8 @@
 
 use super::Findings;
 use crate::{
-    circuit::{Axis, Brickwork, GateSet, Source},
+    circuit::{Axis, Brickwork, Change, Circuit, Effect, GateSet, Instruction, SlotKind, Source},
+    formats::circuits::spell_product,
     report::{Column, Estimate, Extra, Report},
     shots::{Window, bloch_entropy},
     table,
@@ -13,11 +14,18 @@ table! {
         circuit: usize,
         width as "L": usize,
         depth as "T": usize,
-        rate as "p": f64,
+        rate as "p": Option<f64>,
+        /// The one that is paired with the reference, or in a user's own circuit the reference itself.
         site: usize,
         purification_time: Option<usize>,
         axis: Option<Axis>,
         key_flipped: Option<bool>,
+        reference: Extra<usize>,
+        /// What the edits came to.
+        measurements_added: usize,
+        measurements_removed: usize,
+        measurements_changed: usize,
+        gates_changed: usize,
     }
 
     struct StepRow in "steps" {
@@ -30,7 +38,7 @@ table! {
         box_to: usize,
     }
 
-    struct MeasurementRow in "measurements" { circuit: usize, t: usize, site: usize, key: bool, bond: Extra<bool>, }
+    struct MeasurementRow in "measurements" { circuit: usize, t: usize, site: usize, key: bool, bond: Extra<bool>, pauli: Extra<String>, }
 
     struct ShotRow in "shots" { circuit: usize, shot: usize, axis: Axis, label: usize, record: String, }
 
@@ -52,24 +60,60 @@ pub fn cells(template: &Brickwork, circuits: f64, shots: f64) -> f64 {
         + shots * per_shot
 }
 
-/// `circuit` is the number of `brickwork` in its run.
-pub fn write(circuit: usize, brickwork: &Brickwork, findings: &Findings, report: &mut Report) {
-    let (&Brickwork { width, depth, rate, .. }, chain) = (brickwork, brickwork.chain());
-    let (purification, key) = findings.key.as_ref().map(|(purification, key)| (purification, key)).unzip();
-    let (purification_time, axis) = purification.map(|found| (found.time, found.axis)).unzip();
-    let (site, key_flipped) = (chain.origin, key.map(|key| key.flipped));
-    report.push(CircuitRow { circuit, width, depth, rate, site, purification_time, axis, key_flipped });
+/// What each bit of the record is of, such as `X0*X1`, `-Z3`, a constant's `+1`, or a herald's channel.
+fn observables(source: &Circuit) -> Vec<String> {
+    let mut names = Vec::new();
+    source.for_each(|instruction| {
+        names.extend(match instruction {
+            Instruction::Measure([]) => Some("+1".into()),
+            Instruction::MeasureNegated([]) => Some("-1".into()),
+            Instruction::Measure(product) => Some(spell_product(product, "*")),
+            Instruction::MeasureNegated(product) => Some(format!("-{}", spell_product(product, "*"))),
+            Instruction::Noise(channel, _) if channel.is_heralded() => Some(channel.name.clone()),
+            _ => None,
+        })
+    });
+    names
+}
 
-    for t in 1..=depth {
+/// `circuit` is the number of `source` in its run.
+pub fn write(circuit: usize, source: &Circuit, effect: &Effect, findings: &Findings, report: &mut Report) {
+    let (brickwork @ Brickwork { width, depth, rate, .. }, chain) = (source.outline, source.chain());
+    let (purification_time, axis) = findings.key.as_ref().map(|(found, _)| (found.time, found.axis)).unzip();
+    let key = findings.key.as_ref().and_then(|(_, key)| key.as_ref());
+    let count = |is_gate: bool, changes: &[Change]| {
+        let of_kind = effect.changes.iter().filter(|(slot, _)| (slot.kind == SlotKind::Gate) == is_gate);
+        of_kind.filter(|(_, change)| changes.contains(change)).count()
+    };
+    report.push(CircuitRow {
+        circuit,
+        width,
+        depth,
+        rate: (!source.is_own()).then_some(rate),
+        site: chain.origin,
+        purification_time,
+        axis,
+        key_flipped: key.map(|key| key.flipped),
+        reference: Extra(source.is_own().then_some(chain.origin)),
+        measurements_added: count(false, &[Change::Added]),
+        measurements_removed: count(false, &[Change::Removed]),
+        measurements_changed: count(false, &[Change::Replaced]),
+        gates_changed: count(true, &[Change::Removed, Change::Replaced]),
+    });
+
+    for t in (1..=depth).filter(|_| !source.is_own()) {
         let [[cone_from, cone_to], [box_from, box_to]] = [chain.cone(t), Window::Cone.offsets(t, &chain)]
             .map(|offsets| [chain.site(*offsets.start()), chain.site(*offsets.end())]);
         let first_gate = brickwork.first_gate(t as isize);
         report.push(StepRow { circuit, t, first_gate, cone_from, cone_to, box_from, box_to });
     }
-    for (measurement, place) in brickwork.places().into_iter().enumerate() {
+    let is_written = source.brickwork().is_none();
+    let mut paulis = if is_written { observables(source) } else { Vec::new() }.into_iter();
+    for (measurement, place) in source.places().into_iter().enumerate() {
         let key = key.is_some_and(|key| key.measurements.binary_search(&measurement).is_ok());
-        let bond = Extra((brickwork.gates == GateSet::Ising).then_some(!place.is_site));
-        report.push(MeasurementRow { circuit, t: place.step, site: chain.site(place.offset), key, bond });
+        let bond = Extra((is_written || brickwork.gates == GateSet::Ising).then_some(!place.is_site));
+        let (site, pauli) = (chain.site(place.offset), Extra(paulis.next()));
+        report.push(MeasurementRow { circuit, t: place.step, site, key, bond, pauli });
     }
     for (shot, (bits, path)) in findings.shown.iter().enumerate() {
         let mut record = bits.clone();

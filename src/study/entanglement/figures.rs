@@ -29,6 +29,36 @@ fn figure([id, title, caption]: [&str; 3], x: Scale, y: Scale, series: Vec<Serie
     Figure { id: id.into(), title: title.into(), caption: caption.into(), x, y, series, ..Figure::default() }
 }
 
+fn rate_label(rate: Option<f64>) -> String {
+    rate.map_or("your circuit".into(), |rate| format!("p = {rate}"))
+}
+
+/// Of a user's own circuit, or of the longest chains with edits.
+pub fn of_singles(rows: &[EntanglementRow], profile: &[ProfileRow]) -> Vec<Figure> {
+    let width = rows.iter().map(|row| row.width).max().unwrap_or(0);
+    let rows = Vec::from_iter(rows.iter().filter(|row| row.width == width));
+    let profile = Vec::from_iter(profile.iter().filter(|row| row.width == width));
+    let growth =
+        series(&rows, Style::LinePoints, &|row| rate_label(row.rate), &|row| (row.t as f64, row.half));
+    let cuts = series(&profile, Style::LinePoints, &|row| rate_label(row.rate), &|row| {
+        (row.size as f64, row.entropy)
+    });
+    let half = format!(
+        "The entropy of the first {} of {width} qubits, at the end of a step, in a single circuit.",
+        width / 2
+    );
+    let last = "The entropy of the first so many qubits, at the last step, in a single circuit.";
+    vec![
+        figure(["growth", "Step by step", &half], Scale::linear("step t"), Scale::linear(HALF), growth),
+        figure(
+            ["profile", "Across each cut", last],
+            Scale::linear("qubits in the region"),
+            Scale::linear("entropy (bits)"),
+            cuts,
+        ),
+    ]
+}
+
 /// Plain axes tell the three laws apart. A logarithm alone is better seen as a straight line.
 fn scaling(study: &Entanglement, last: &[&EntanglementRow], largest: usize) -> Figure {
     let (x, shapes) = if study.ensemble.physics.gates == GateSet::Ising {
@@ -50,7 +80,7 @@ fn scaling(study: &Entanglement, last: &[&EntanglementRow], largest: usize) -> F
         " With fewer steps than qubits, a curve may be level only because it has had no time to grow.";
     let caption = [shapes, if is_early { caveat } else { "" }].concat();
     let point = |row: &&EntanglementRow| (row.width as f64, row.half);
-    let curves = series(last, Style::LinePoints, &|row| format!("p = {}", row.rate), &point);
+    let curves = series(last, Style::LinePoints, &|row| rate_label(row.rate), &point);
     figure(
         ["scaling", "Many circuits: entropy against the chain's length", &caption],
         x,
@@ -67,7 +97,7 @@ pub fn figures(study: &Entanglement, rows: &[EntanglementRow], profile: &[Profil
     let largest = rows.iter().map(|row| row.width).max().unwrap_or(0);
     let by_rate = ensemble.rates.len() > 1;
     let shown: Vec<_> = rows.iter().filter(|row| !by_rate || row.width == largest).collect();
-    let name = |width: usize, rate: f64| if by_rate { format!("p = {rate}") } else { format!("L = {width}") };
+    let name = |width: usize, rate| if by_rate { rate_label(rate) } else { format!("L = {width}") };
     let scope = if by_rate { format!("at L = {largest}") } else { format!("at p = {}", ensemble.rates[0]) };
 
     if ensemble.widths.len() > 1 {
@@ -77,7 +107,7 @@ pub fn figures(study: &Entanglement, rows: &[EntanglementRow], profile: &[Profil
         let caption = "I_3 is what three quarters of the chain share beyond what they share in pairs. It does not depend \
                        on L at the critical point, so the curves of different sizes cross there.";
         let curves = series(&last, Style::LinePoints, &|row| format!("L = {}", row.width), &|row| {
-            (row.rate, row.tripartite)
+            (row.rate.unwrap_or_default(), row.tripartite)
         });
         let words = ["tripartite", "Tripartite information", caption];
         figures.insert(

@@ -1,7 +1,7 @@
 //! Follows each circuit's state, and reads the entropies of its regions.
 
 use crate::{
-    circuit::{Brickwork, Seed, Source},
+    circuit::{Brickwork, Circuit, Seed, Source},
     error::Result,
     formats::{PlannedFile, circuit_files},
     pace::Pace,
@@ -55,6 +55,10 @@ pub(super) fn outcomes(circuit: &Brickwork) -> Seed {
     circuit.seed.named("trajectories")
 }
 
+pub(super) fn stem(Brickwork { width, depth, rate, .. }: &Brickwork) -> String {
+    format!("L{width}_T{depth}_p{rate}")
+}
+
 impl Regions {
     /// Ascending, to `depth`. All are odd or all even, since entropies zigzag with the layer that came last.
     pub fn steps(&self, depth: usize) -> Vec<usize> {
@@ -65,6 +69,54 @@ impl Regions {
         let mut steps: Vec<usize> = (1..=self.times).map(step).collect();
         steps.dedup();
         steps
+    }
+
+    /// Adds the entropies at `steps` of one circuit, of the size and the gates of `outline`.
+    pub(super) async fn follow(
+        &self,
+        state: &mut dyn Trajectory,
+        outline: &Brickwork,
+        steps: &[usize],
+        sums: &mut Sums,
+        pace: &Pace<'_>,
+    ) -> Result<()> {
+        let (width, mut paused) = (outline.width, 0);
+        // So many steps take a millisecond or so.
+        let stride =
+            if outline.is_clifford() { (1 << 15) / width } else { (1 << 14) >> width.min(14) }.max(1);
+        for (&step, means) in steps.iter().zip(bins(&mut sums.by_time, steps.len())) {
+            while step >= paused + stride {
+                paused += stride;
+                state.run_to(paused);
+                pace.breathe().await?;
+            }
+            if step > paused {
+                state.run_to(step);
+            }
+            let Quarters { half, mutual, tripartite, total } = Quarters::of(state, width);
+            let [half, mutual, tripartite, total] = [half, mutual, tripartite, total].map(Mean::of);
+            means.merge(Means { half, mutual, tripartite, total });
+        }
+        if self.has_profile {
+            let entropies = state.entropies(&Vec::from_iter(0..width), &Vec::from_iter(0..=width));
+            sums.profile.merge(entropies.into_iter().map(Mean::of).collect());
+        }
+        pace.breathe().await
+    }
+
+    /// A circuit, and for Haar gates the outcomes that its entropies are of.
+    pub(super) fn files_of(&self, stem: &str, circuit: Circuit) -> Vec<PlannedFile> {
+        let (size, mut files) = (circuit.size(), circuit_files(stem, circuit.clone()));
+        if !circuit.is_clifford() {
+            let content = Box::new(move || {
+                let mut state = PureState::new(&circuit, outcomes(&size));
+                state.run_to(size.depth);
+                state.record.iter().map(|&bit| b'0' + u8::from(bit)).chain([b'\n']).collect()
+            });
+            let (bytes, working_bytes) = (cost::most_measurements(&size), self.cost(&size).unit_bytes);
+            files.push(PlannedFile { name: format!("{stem}_record.01"), bytes, working_bytes, content });
+        }
+        files
     }
 }
 
@@ -84,47 +136,14 @@ impl Job for Regions {
     }
 
     async fn run(&self, circuits: &[Brickwork], sums: &mut Sums, pace: &Pace<'_>) -> Result<()> {
-        let Brickwork { width, depth, .. } = circuits[0];
-        let (steps, sites, sizes) = (self.steps(depth), Vec::from_iter(0..width), Vec::from_iter(0..=width));
-        // Steps to a breath, which take a millisecond or so.
-        let stride =
-            if circuits[0].is_clifford() { (1 << 15) / width } else { (1 << 14) >> width.min(14) }.max(1);
+        let steps = self.steps(circuits[0].depth);
         for circuit in circuits {
-            let (mut state, mut now) = (trajectory(circuit, outcomes(circuit)), 0);
-            for (&step, means) in steps.iter().zip(bins(&mut sums.by_time, steps.len())) {
-                while step - now > stride {
-                    now += stride;
-                    state.run_to(now);
-                    pace.breathe().await?;
-                }
-                now = step;
-                state.run_to(step);
-                let Quarters { half, mutual, tripartite, total } = Quarters::of(&mut *state, width);
-                let [half, mutual, tripartite, total] = [half, mutual, tripartite, total].map(Mean::of);
-                means.merge(Means { half, mutual, tripartite, total });
-            }
-            if self.has_profile {
-                sums.profile.merge(state.entropies(&sites, &sizes).into_iter().map(Mean::of).collect());
-            }
-            pace.breathe().await?;
+            self.follow(&mut *trajectory(circuit, outcomes(circuit)), circuit, &steps, sums, pace).await?;
         }
         Ok(())
     }
 
-    /// The first circuit, and for Haar gates the outcomes that its entropies are of.
     fn files(&self, template: &Brickwork) -> Vec<PlannedFile> {
-        let (circuit, Brickwork { width, depth, rate, .. }) = (template.member(0), template);
-        let stem = format!("L{width}_T{depth}_p{rate}_c0");
-        let mut files = circuit_files(&stem, circuit);
-        if !circuit.is_clifford() {
-            let content = Box::new(move || {
-                let mut state = PureState::new(&circuit, outcomes(&circuit));
-                state.run_to(circuit.depth);
-                state.record.iter().map(|&bit| b'0' + u8::from(bit)).chain([b'\n']).collect()
-            });
-            let (bytes, working_bytes) = (cost::most_measurements(&circuit), self.cost(&circuit).unit_bytes);
-            files.push(PlannedFile { name: format!("{stem}_record.01"), bytes, working_bytes, content });
-        }
-        files
+        self.files_of(&format!("{}_c0", stem(template)), template.member(0).into())
     }
 }

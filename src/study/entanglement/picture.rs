@@ -2,7 +2,7 @@
 
 use super::{Entanglement, job::outcomes};
 use crate::{
-    circuit::{Brickwork, GateSet, Source, Start},
+    circuit::{Axis, Brickwork, Circuit, GateSet, Source, Start},
     error::{Error, Result},
     simulate::{Banded, Stabilizers, trajectory},
     study::cost,
@@ -24,7 +24,8 @@ const MOST_HAAR_CELLS: f64 = (1 << 20) as f64;
 pub struct Panel {
     pub width: usize,
     pub depth: usize,
-    pub rate: f64,
+    /// A user's own circuit has none.
+    pub rate: Option<f64>,
     /// That of its curves in the figures.
     pub colour: usize,
 }
@@ -63,26 +64,32 @@ fn require_drawable(circuit: &Brickwork) -> Result<()> {
 impl Entanglement {
     /// The longest chain that can be drawn, at each p. Of more than three, at the lowest, the middle and the highest.
     pub fn panels(&self) -> Result<Vec<Panel>> {
+        if self.custom.is_own() {
+            let Brickwork { width, depth, .. } = self.drawn()?.outline;
+            return Ok(vec![Panel { width, depth, rate: None, colour: 0 }]);
+        }
         let (templates, rates) = (self.templates(), &self.ensemble.rates);
         let drawable = templates.iter().filter(|circuit| require_drawable(circuit).is_ok());
         let longest = drawable.max_by_key(|circuit| circuit.width).unwrap_or(&templates[0]);
         require_drawable(longest)?;
-        let panel = |(colour, &rate)| Panel { width: longest.width, depth: longest.depth, rate, colour };
+        let panel =
+            |(colour, &rate)| Panel { width: longest.width, depth: longest.depth, rate: Some(rate), colour };
         let rank = |rate: f64| rates.iter().filter(|&&other| other < rate).count();
-        let is_shown = |panel: &Panel| [0, rates.len() / 2, rates.len() - 1].contains(&rank(panel.rate));
-        Ok(rates.iter().enumerate().map(panel).filter(is_shown).collect())
+        let is_shown =
+            |&(_, &rate): &(usize, &f64)| [0, rates.len() / 2, rates.len() - 1].contains(&rank(rate));
+        Ok(rates.iter().enumerate().filter(is_shown).map(panel).collect())
     }
 
-    /// At the first L and p. As in the circuit study its seed ignores both, so moving a slider extends it.
-    fn drawn(&self) -> Result<Brickwork> {
-        let circuit =
-            Brickwork { seed: self.ensemble.seed.named("circuit"), ..self.templates()[0] }.member(0);
-        require_drawable(&circuit).map(|()| circuit)
+    /// At the first L and p, with its edits.
+    fn drawn(&self) -> Result<Circuit> {
+        let circuit = self.shown(&[], &mut Vec::new())?.remove(0);
+        require_drawable(&circuit.outline).map(|()| self.custom.edits.apply(&circuit).0)
     }
 
     pub fn picture(&self) -> Result<Picture> {
-        let circuit @ Brickwork { width, depth, .. } = self.drawn()?;
-        let (mut state, mut entropies) = (trajectory(&circuit, outcomes(&circuit)), Vec::new());
+        let circuit = self.drawn()?;
+        let outline @ Brickwork { width, depth, .. } = circuit.outline;
+        let (mut state, mut entropies) = (trajectory(&circuit, outcomes(&outline)), Vec::new());
         let (sites, sizes) = (Vec::from_iter(0..width), Vec::from_iter(1..=width));
         for step in 1..=depth {
             state.run_to(step);
@@ -95,8 +102,7 @@ impl Entanglement {
             measured[(place.step - 1) * width + circuit.chain().site(place.offset)] |=
                 if place.is_site { 1 } else { 2 };
         }
-        let clusters =
-            if circuit.gates == GateSet::Ising { clusters(&circuit, &measured) } else { Vec::new() };
+        let clusters = if is_percolation(&circuit) { clusters(&outline, &measured) } else { Vec::new() };
         Ok(Picture { width, depth, entropies, measured, clusters })
     }
 
@@ -107,10 +113,18 @@ impl Entanglement {
             return Ok(Vec::new());
         }
         let mut state = Stabilizers::<Banded>::new(&circuit);
-        let depth = step.clamp(1, circuit.depth);
-        state.run(&Brickwork { depth, ..circuit }, |_| ControlFlow::<()>::Continue(()));
+        state.run(&circuit, |state| {
+            if state.step() < step { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
         Ok(state.arcs())
     }
+}
+
+/// Whether it is an Ising chain, in which edits have measured nothing but Z and XX.
+fn is_percolation(circuit: &Circuit) -> bool {
+    let mut measured = circuit.operations().iter().filter_map(|operation| operation.instruction().recorded());
+    circuit.outline.gates == GateSet::Ising
+        && measured.all(|product| matches!(product, [(_, Axis::Z)] | [(_, Axis::X), (_, Axis::X)]))
 }
 
 /// Bond percolation: a measured bond joins two sites, and a site that is not measured lasts into the next step.
@@ -143,7 +157,7 @@ mod tests {
 
     fn panels(settings: &str) -> Result<Vec<(usize, usize, f64, usize)>> {
         let panels = read::<Entanglement>(&format!("study=entanglement&{settings}"))?.0.panels()?;
-        Ok(panels.iter().map(|panel| (panel.width, panel.depth, panel.rate, panel.colour)).collect())
+        Ok(panels.iter().map(|panel| (panel.width, panel.depth, panel.rate.unwrap(), panel.colour)).collect())
     }
 
     #[test]
