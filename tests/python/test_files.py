@@ -1,4 +1,4 @@
-"""The examples of docs/formats.md, states as NumPy writes them, shards, and the folder of --out."""
+"""The examples of the docs, states as NumPy writes them, shards, and the folder of --out."""
 
 import os
 import re
@@ -15,14 +15,15 @@ DOCS = Path(__file__).parents[2] / "docs"
 ON_PATH = {**os.environ, "PATH": f"{ENTLAB.parent}{os.pathsep}{os.environ['PATH']}"}
 
 
-def test_the_documented_examples_give_what_they_say(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("page", "examples"), [("formats.md", 16), ("own-circuits.md", 4)])
+def test_the_documented_examples_give_what_they_say(tmp_path, monkeypatch, page, examples):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(
         r"^```(\w+)(?: file=(\S+)| tool=(\w+))?\n(.*?)^```",
-        (DOCS / "formats.md").read_text(),
+        (DOCS / page).read_text(),
         re.MULTILINE | re.DOTALL,
     )
-    assert len(blocks) > 15
+    assert len(blocks) >= examples
     for language, name, tool, content in blocks:
         if tool not in ("", "stim"):
             continue  # test_round_trips.py runs these, on fewer circuits.

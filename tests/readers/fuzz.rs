@@ -49,7 +49,8 @@ static ALLOCATOR: Counting = Counting;
 
 const TOKENS: &str = ", ; \t \n \r \" ' [ ] { } ( ) : # = - + . e i j / 0 1 2 -1 00 11 0x 1e300 1e-300 nan 99999999999999999999 \
                       65536 é − ° \u{1f} \u{feff} X Y Z H V R HH XX IZ L p y L=8 L16 error label axis count counts time rate t1_q0 t0_q99999 \
-                      circuit basis outcome alpha hwp1 qwp1 ket shots seed null True np.int64( tomo_input Sqrt[ Columns";
+                      circuit basis outcome alpha hwp1 qwp1 ket shots seed null True np.int64( tomo_input Sqrt[ Columns \
+                      * ! rec[-1] rec[-3] X0 Y1 Z1 16383 \nREPEAT\t9{ \n} \nTICK \nM\t0 \nR\t1 \nCX \nMPP \nSPP \nMPAD \nE(.5) (0.1)";
 
 fn mutate(file: &mut File, others: &[Vec<File>], rng: &mut Generator) {
     // Damage inside an archive gets past its checksums.
@@ -104,7 +105,13 @@ fn fuzz(study: &str, mut corpus: Vec<Vec<File>>, settings: &[&str]) {
         let settings = format!("study={study}&{}", settings.choose(rng).unwrap());
         USE.set((0, 0, 0));
         let planned = std::panic::catch_unwind(|| {
-            Experiment::new(&settings, &files, Memory::DEFAULT).map(|experiment| experiment.preview())
+            let experiment = Experiment::new(&settings, &files, Memory::DEFAULT)?;
+            // Whatever the reader of circuits accepts must also run, and be written out again.
+            if ["circuit", "entanglement"].contains(&study) && experiment.bytes(1) < 12e6 {
+                pollster::block_on(experiment.run(&Pace::unattended())).unwrap();
+                experiment.files().for_each(|file| drop(file.make()));
+            }
+            Result::Ok(experiment.preview())
         });
         let (_, peak, allocations) = USE.get();
         let Some(planned) = planned.ok().filter(|_| peak < MOST_BYTES && allocations < MOST_ALLOCATIONS)
@@ -226,4 +233,21 @@ fn fuzz_states() {
             "where=run:A",
         ],
     );
+}
+
+#[test]
+fn fuzz_circuits() {
+    let texts = [
+        "QUBIT_COORDS(1, 2) 5\nRX 0 1\nMPP(0.1) !X0*Y1*Z2 Z0*Z0\nSPP_DAG X0*Y3\nDETECTOR(0) rec[-1]\nTICK\nMYY 0 !1\nXCZ 2 rec[-2]",
+        "H[tag] 0\nREPEAT 3 {\nREPEAT 2 {\nISWAP 0 1\nMRY !0\nTICK\n}\nCY rec[-2] 1\n}\nMPAD 0 1\nTICK\nMX(0.2) 1",
+        "E(0.2) X0 Z1\nELSE_CORRELATED_ERROR(1) Y2\nHERALDED_ERASE(0.5) 0\nPAULI_CHANNEL_1(0, .1, .2) 1\nDEPOLARIZE2(0.3) 0 2\nCZ 1 rec[-1]",
+        "H 2\nCX 2 0 2 1\nTICK\nR 0\nTICK\nM 1\nCX rec[-1] 2",
+    ];
+    let examples = ["teleportation", "repetition"].map(circuits::example);
+    let corpus = Vec::from_iter(
+        texts.into_iter().chain(examples.iter().map(String::as_str)).map(|text| file("a.stim", text)),
+    );
+    let edits = "edits=t1_q0.none,t1_q1.X,t1_b0.YZ,t2_g0.CZ,t2_q0_2.Z,t1_g0.none";
+    fuzz("circuit", corpus.clone(), &["shots=9", "shots=9&reference=1", &format!("shots=9&{edits}")]);
+    fuzz("entanglement", corpus, &["times=3", &format!("times=3&{edits}")]);
 }

@@ -2,6 +2,7 @@
 
 #![cfg(not(target_arch = "wasm32"))]
 
+mod circuits;
 mod fuzz;
 mod scaling;
 mod shots;

@@ -21,6 +21,7 @@ table! {
         axis: Option<Axis>,
         key_flipped: Option<bool>,
         reference: Extra<usize>,
+        noisy: Extra<bool>,
         /// What the edits came to.
         measurements_added: usize,
         measurements_removed: usize,
@@ -95,6 +96,7 @@ pub fn write(circuit: usize, source: &Circuit, effect: &Effect, findings: &Findi
         axis,
         key_flipped: key.map(|key| key.flipped),
         reference: Extra(source.is_own().then_some(chain.origin)),
+        noisy: Extra(source.is_own().then_some(source.is_noisy())),
         measurements_added: count(false, &[Change::Added]),
         measurements_removed: count(false, &[Change::Removed]),
         measurements_changed: count(false, &[Change::Replaced]),
