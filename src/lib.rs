@@ -39,5 +39,8 @@ pub mod plot;
 
 pub mod study;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub mod native;
+
 #[cfg(target_arch = "wasm32")]
 pub mod wasm;

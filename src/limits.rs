@@ -42,8 +42,8 @@ impl Memory {
             _ => "over a million".to_owned(),
         };
         Err(Error::refused(format!(
-            "{work} would need {needed} GB of memory; the limit is {} GB, which the command line's --memory can \
-             raise. {remedy}",
+            "{work} would need {needed} GB of memory; the limit is {} GB, which the command line's --memory or \
+             Python's memory= can raise. {remedy}",
             self.0 / 1e9
         )))
     }

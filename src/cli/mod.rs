@@ -1,27 +1,25 @@
 //! Arguments in, a report on stdout, and a refusal on stderr with status 2.
 
-mod disk;
-mod help;
-mod out;
 mod shards;
-mod threads;
+mod terminal;
 
-use clap::{Args, Parser, Subcommand};
-use disk::Input;
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use entlab::{
     error::{Error, ErrorKind, Result},
-    formats::{File, PlannedFile, layout, table},
+    formats::{File, layout},
     limits::Memory,
-    plot,
+    native::{
+        disk::{self, Input},
+        help,
+        out::{self, Folder, json_file},
+        read_memory, threads,
+    },
     report::Report,
-    study::{self, Experiment, export},
+    study::{Experiment, export},
 };
-use out::Folder;
 use shards::{Part, Shard};
 use std::{io::Write, num::NonZeroUsize, path::PathBuf};
-
-/// Output past this is announced before the run.
-const LARGE_OUTPUT_BYTES: f64 = 1e9;
+use terminal::Terminal;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -33,10 +31,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Run a study on all cores, and print its report as JSON
-    #[command(after_help = help::studies())]
+    #[command(disable_help_flag = true, after_help = studies(), override_usage = "entlab run [OPTIONS] <SETTINGS>")]
     Run {
         /// A settings string, such as 'study=entropy&L=32&T=10&p=0.1,0.3', or a whole link
-        settings: String,
+        #[arg(required_unless_present = "help")]
+        settings: Option<String>,
         #[command(flatten)]
         paths: Paths,
         #[command(flatten)]
@@ -47,6 +46,9 @@ enum Command {
         /// How many threads to use [default: all cores]
         #[arg(long, value_name = "N")]
         threads: Option<NonZeroUsize>,
+        /// Print help; with a study, the meaning of each of its settings
+        #[arg(short, long)]
+        help: bool,
     },
     /// Write the circuits of an entropy study to a zip, as Stim and OpenQASM, with a manifest for study=decode
     Export {
@@ -91,37 +93,27 @@ impl Limits {
     }
 }
 
-/// A bare number is in gigabytes.
-fn read_memory(text: &str) -> std::result::Result<Memory, parse_size::Error> {
-    Ok(Memory(parse_size::Config::new().with_default_factor(1_000_000_000).parse_size(text)? as f64))
-}
-
 impl Paths {
     fn inputs(&self) -> Result<Vec<Input>> {
-        disk::expand(&self.data, |path| {
-            let is_results = path.is_dir() && out::holds_only_a_run(path);
-            if is_results {
-                eprintln!(
-                    "entlab: {} holds only the results of a run, and was not read. Name it in --data to read it.",
-                    path.display()
-                );
-            }
-            !is_results
-        })
+        disk::inputs(&self.data, &Terminal::default())
     }
 
-    /// Refuses now what would otherwise fail after the run.
     fn folder(&self, experiment: &Experiment, inputs: &[Input]) -> Result<Option<Folder>> {
-        let Some(out) = &self.out else { return Ok(None) };
-        experiment.files().try_for_each(|file| experiment.require_room_for(&file))?;
-        let folder = Folder::create(out, inputs)?;
-        folder.require_room(experiment.files().map(|file| file.name).chain([out::REPORT.into()]))?;
-        let bytes: f64 = experiment.files().map(|file| file.bytes).sum();
-        if bytes > LARGE_OUTPUT_BYTES {
-            eprintln!("entlab: this run will write about {:.1} GB to {}.", bytes / 1e9, out.display());
-        }
-        Ok(Some(folder))
+        let open = |out: &PathBuf| Folder::for_run(out, inputs, experiment, &Terminal::default());
+        self.out.as_ref().map(open).transpose()
     }
+}
+
+fn studies() -> String {
+    format!(
+        "Studies:\n{}\nFor the meaning, range and default of each setting, name a study: entlab run study=entropy --help",
+        help::studies()
+    )
+}
+
+fn help_of_run() -> String {
+    let mut arguments = Arguments::command();
+    arguments.find_subcommand_mut("run").expect("run is a command").render_help().to_string()
 }
 
 pub fn main() {
@@ -133,11 +125,17 @@ pub fn main() {
 
 fn execute(command: Command) -> Result<()> {
     match command {
-        Command::Run { settings, paths, limits, shard, threads } => {
+        Command::Run { settings: None, .. } => print(help_of_run().as_bytes()),
+        Command::Run { settings: Some(settings), help: true, .. } => {
+            print(help::study(&settings)?.as_bytes())
+        }
+        Command::Run { settings: Some(settings), paths, limits, shard, threads, help: false } => {
             let inputs = paths.inputs()?;
             let data = disk::read_all(&inputs)?;
             let experiment = Experiment::new(&settings, &data, limits.memory())?;
-            let run = |part: Part| threads::run_units(&experiment, part.units(experiment.units()), threads);
+            let run = |part: Part| {
+                threads::run_units(&experiment, part.units(experiment.units()), threads, &Terminal::default())
+            };
             let Some(part) = shard else {
                 let folder = paths.folder(&experiment, &inputs)?;
                 return finish(&experiment, experiment.report(&*run(Part::WHOLE)?, true)?, folder);
@@ -147,10 +145,10 @@ fn execute(command: Command) -> Result<()> {
             let require_free =
                 |folder: &Folder| folder.require_replaceable(&part.file_name(), |old| planned.objection(old));
             folder.iter().try_for_each(require_free)?;
-            let file = json_file(part.file_name(), &Shard::new(&experiment, &data, part, &*run(part)?));
+            let file = json_file(&part.file_name(), &Shard::new(&experiment, &data, part, &*run(part)?));
             let saved =
                 folder.map_or(Ok(()), |folder| require_free(&folder).and_then(|()| folder.write(&file)));
-            print(&file).and(saved)
+            print(&file.bytes).and(saved)
         }
         Command::Export { settings, out } => {
             let (mut archive, mut folder) = (export::ensemble(&settings)?, out.as_path());
@@ -169,7 +167,7 @@ fn execute(command: Command) -> Result<()> {
         Command::Merge { shards, paths, limits } => {
             let inputs = paths.inputs()?;
             let data = disk::read_all(&inputs)?;
-            let files = disk::expand(&shards, |path| shards::is_file_name(&disk::name_of(path)))?;
+            let files = disk::expand(&shards, &|path| shards::is_file_name(&disk::name_of(path)))?;
             let (experiment, report) = shards::merge(files.iter().map(disk::read), &data, limits.memory())?;
             finish(&experiment, report, paths.folder(&experiment, &inputs)?)
         }
@@ -178,32 +176,13 @@ fn execute(command: Command) -> Result<()> {
 
 /// Neither a full disk nor a closed pipe keeps the report from its other destination.
 fn finish(experiment: &Experiment, report: Report, folder: Option<Folder>) -> Result<()> {
-    let json = json_file(out::REPORT.into(), &report);
-    let saved = folder.map_or(Ok(()), |folder| {
-        let figures = study::figures(&report)?
-            .into_iter()
-            .map(|figure| File::new(format!("{}.svg", figure.id), plot::standalone_svg(&figure)));
-        let tables = report
-            .tables
-            .into_iter()
-            .map(|(name, rows)| File::new(format!("{name}.csv"), table::to_csv(&rows)));
-        folder.write_run(
-            [json.clone()]
-                .into_iter()
-                .chain(figures)
-                .chain(tables)
-                .chain(experiment.files().map(PlannedFile::make)),
-        )
-    });
-    print(&json).and(saved)
+    let json = json_file(out::REPORT, &report);
+    let saved = folder.map_or(Ok(()), |folder| folder.save(report, json.clone(), experiment.files()));
+    print(&json.bytes).and(saved)
 }
 
-fn json_file(name: String, content: &impl serde::Serialize) -> File {
-    File::new(name, serde_json::to_string(content).expect("results are plain data") + "\n")
-}
-
-fn print(file: &File) -> Result<()> {
+fn print(bytes: &[u8]) -> Result<()> {
     std::io::stdout()
-        .write_all(&file.bytes)
+        .write_all(bytes)
         .map_err(|error| Error::failed(format!("Cannot print the result: {error}.")))
 }

@@ -3,14 +3,20 @@
 use crate::report::Row;
 use serde_json::Value;
 
-/// The columns are those of all rows, in order of first appearance. Null is an empty cell.
-pub fn to_csv(rows: &[Row]) -> Vec<u8> {
+/// The columns of all rows, in order of first appearance.
+pub fn columns(rows: &[Row]) -> Vec<&str> {
     let mut columns: Vec<&str> = Vec::new();
     for column in rows.iter().filter_map(Value::as_object).flat_map(|row| row.keys()) {
         if !columns.contains(&column.as_str()) {
             columns.push(column);
         }
     }
+    columns
+}
+
+/// Null is an empty cell.
+pub fn to_csv(rows: &[Row]) -> Vec<u8> {
+    let columns = columns(rows);
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut write = |cells: Vec<String>| writer.write_record(cells).expect("rows of one length, in memory");
     write(columns.iter().map(|column| inert(column)).collect());

@@ -1,14 +1,18 @@
-//! The folder of `--out`. A file that the lab did not write is never replaced, and the folder holds one run, whole.
+//! The folder of results. A file that the lab did not write is never replaced, and the folder holds one run, whole.
 //!
 //! A hidden ledger lists the files of the last run with their checksums. One that no longer matches has been edited,
 //! and is the user's from then on.
 
-use super::disk::Input;
-use entlab::{
+use super::{Watcher, disk::Input};
+use crate::{
     error::{Error, Result},
-    formats::{File, is_hidden},
+    formats::{File, PlannedFile, is_hidden, table},
+    plot,
+    report::Report,
+    study::{self, Experiment},
 };
 use std::{
+    borrow::Borrow,
     collections::BTreeSet,
     fs,
     io::{self, Read, Write},
@@ -23,6 +27,9 @@ const STAGE: &str = ".entlab-run";
 /// It is put in place last and taken away first, so where it stands, the whole run does.
 pub const REPORT: &str = "report.json";
 
+/// Output past this is announced before it is made.
+const LARGE_OUTPUT_BYTES: f64 = 1e9;
+
 /// Each file's name and checksum.
 type Ledger = BTreeSet<(String, u32)>;
 
@@ -30,6 +37,10 @@ pub struct Folder {
     path: PathBuf,
     /// Neither replaced nor removed, even if the lab wrote them.
     inputs: BTreeSet<PathBuf>,
+}
+
+pub fn json_file(name: &str, content: &impl serde::Serialize) -> File {
+    File::new(name, serde_json::to_string(content).expect("results are plain data") + "\n")
 }
 
 fn checksum(path: &Path) -> io::Result<u32> {
@@ -64,7 +75,7 @@ impl Folder {
     fn refuse(&self, name: &str, cause: &str) -> Error {
         let path = self.path.join(name);
         Error::refused(format!(
-            "{} {cause}, and would be replaced. Move it, or choose another --out.",
+            "{} {cause}, and would be replaced. Move it, or choose another folder.",
             path.display()
         ))
     }
@@ -121,14 +132,46 @@ impl Folder {
         }
     }
 
-    /// Refuses before a run, as far as its files' names are known by then.
-    pub fn require_room(&self, mut names: impl Iterator<Item = String>) -> Result<()> {
-        let own = self.own_files();
-        names.try_for_each(|name| self.require_free(&own, &name))
+    /// Refuses now what would otherwise fail after the run, as far as its files are known by then.
+    pub fn for_run(
+        path: &Path,
+        inputs: &[Input],
+        experiment: &Experiment,
+        watcher: &dyn Watcher,
+    ) -> Result<Self> {
+        experiment.files().try_for_each(|file| experiment.require_room_for(&file))?;
+        let folder = Self::create(path, inputs)?;
+        let own = folder.own_files();
+        let mut names = experiment.files().map(|file| file.name).chain([REPORT.into()]);
+        names.try_for_each(|name| folder.require_free(&own, &name))?;
+        let bytes: f64 = experiment.files().map(|file| file.bytes).sum();
+        if bytes > LARGE_OUTPUT_BYTES {
+            watcher.warn(format!("This run will write about {:.1} GB to {}.", bytes / 1e9, path.display()));
+        }
+        Ok(folder)
+    }
+
+    /// Writes a report as its `json`, its figures and its tables, and then the study's own files. A report that is
+    /// given by value is out of memory before those are made.
+    pub fn save(
+        &self,
+        report: impl Borrow<Report>,
+        json: File,
+        own_files: impl Iterator<Item = PlannedFile>,
+    ) -> Result<()> {
+        let figures = study::figures(report.borrow())?
+            .into_iter()
+            .map(|figure| File::new(format!("{}.svg", figure.id), plot::standalone_svg(&figure)));
+        let names: Vec<String> = report.borrow().tables.keys().cloned().collect();
+        let tables = (names.into_iter())
+            .map(move |name| File::new(format!("{name}.csv"), table::to_csv(report.borrow().table(&name))));
+        self.write_run(
+            [json].into_iter().chain(figures).chain(tables).chain(own_files.map(PlannedFile::make)),
+        )
     }
 
     /// Replaces the folder's run with these files. Until all are written, the earlier run stays as it is.
-    pub fn write_run(&self, files: impl Iterator<Item = File>) -> Result<()> {
+    fn write_run(&self, files: impl Iterator<Item = File>) -> Result<()> {
         let (stage, failed) = (self.path.join(STAGE), unwritable(&self.path));
         // Two runs take turns. Some network file systems have no locks, and go without.
         let turn = fs::File::open(&self.path).ok();
@@ -172,7 +215,7 @@ impl Folder {
 }
 
 /// Whether this is a folder with a run of the lab's and nothing else.
-pub fn holds_only_a_run(path: &Path) -> bool {
+pub(super) fn holds_only_a_run(path: &Path) -> bool {
     let own = Folder { path: path.into(), inputs: BTreeSet::new() }.own_files().len();
     let is_visible = |entry: &fs::DirEntry| !is_hidden(&entry.file_name().to_string_lossy());
     own > 0 && path.read_dir().is_ok_and(|entries| entries.flatten().filter(is_visible).count() == own)

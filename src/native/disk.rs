@@ -1,6 +1,7 @@
 //! Finds and reads the user's files.
 
-use entlab::{
+use super::{Watcher, out};
+use crate::{
     error::{Error, Result},
     formats::{File, is_hidden, require_size},
 };
@@ -25,7 +26,7 @@ pub fn name_of(path: &Path) -> String {
 }
 
 /// The paths, with each folder replaced by the visible files in and below it that `is_wanted` by name.
-pub fn expand(paths: &[PathBuf], is_wanted: fn(&Path) -> bool) -> Result<Vec<Input>> {
+pub fn expand(paths: &[PathBuf], is_wanted: &dyn Fn(&Path) -> bool) -> Result<Vec<Input>> {
     // In L8/data.dat and L16/data.dat, only the folders tell the files apart.
     let folder_of = |path: &Path| {
         if path.is_dir() {
@@ -51,11 +52,25 @@ pub fn expand(paths: &[PathBuf], is_wanted: fn(&Path) -> bool) -> Result<Vec<Inp
     Ok(inputs)
 }
 
+/// The files of a study's data, without the subfolders that hold the lab's own results.
+pub fn inputs(paths: &[PathBuf], watcher: &dyn Watcher) -> Result<Vec<Input>> {
+    expand(paths, &|path| {
+        let is_results = path.is_dir() && out::holds_only_a_run(path);
+        if is_results {
+            watcher.warn(format!(
+                "{} holds only the results of a run, and was not read. To read it, give it as data by name.",
+                path.display()
+            ));
+        }
+        !is_results
+    })
+}
+
 /// `seen` holds the folders so far, since links can make a loop of them.
 fn walk(
     folder: &Path,
     prefix: &str,
-    is_wanted: fn(&Path) -> bool,
+    is_wanted: &dyn Fn(&Path) -> bool,
     seen: &mut BTreeSet<PathBuf>,
     inputs: &mut Vec<Input>,
 ) -> Result<()> {
