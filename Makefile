@@ -9,7 +9,7 @@ PORT ?= 8220
 WASM := --target wasm32-unknown-unknown
 
 .NOTPARALLEL:
-.PHONY: run build core studies neural native dist test lint test-native test-python test-wasm test-browser test-webdriver \
+.PHONY: run build core studies neural native python dist test lint test-native test-python test-wasm test-browser test-webdriver \
 	bench format setup-rust setup-checks
 
 run: dist
@@ -24,31 +24,36 @@ core studies neural: setup-rust
 native: setup-rust
 	cargo build --release --locked
 
+# For the tests. With the command line's features, it reuses all that `native` has compiled.
+python: native setup-checks
+	MATURIN_PEP517_ARGS="--features entlab/default" \
+		pip install --quiet --no-deps --no-build-isolation --upgrade --target target/python .
+
 dist: core studies neural
 	scripts/make-dist
 
 test: lint test-native test-python test-wasm test-browser test-webdriver
 
 lint: setup-rust setup-checks
-	cargo fmt --check
-	cargo clippy --release --locked --all-targets -- -D warnings
+	cargo fmt --all --check
+	cargo clippy --release --locked --workspace --all-targets -- -D warnings
 	cargo clippy --release --locked --lib --no-default-features --features studies $(WASM) -- -D warnings
 	prettier --check .
 	eslint .
 	tsc -p .
 	ruff check .
 	ruff format --check .
-	mypy --strict scripts/make-dist
+	mypy --strict python/entlab scripts/make-dist
 
 format: setup-rust setup-checks
-	cargo fmt
+	cargo fmt --all
 	prettier --write .
 	ruff format .
 
 test-native: setup-rust
 	cargo test --release --locked
 
-test-python: native setup-checks
+test-python: python
 	pytest -q tests/python
 
 test-wasm: setup-checks
@@ -61,7 +66,7 @@ test-browser: build setup-checks
 test-webdriver: core studies neural setup-checks
 	pytest -q tests/webdriver
 
-bench: build setup-checks
+bench: build python
 	node benches/index.js $(ONLY)
 
 setup-rust:

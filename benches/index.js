@@ -1,7 +1,7 @@
 // Runs the benchmarks and prints their tables as Markdown. Arguments name the suites to run; none means all.
 
 import { chromium } from "@playwright/test";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import config from "../playwright.config.js";
@@ -23,6 +23,7 @@ const SUITES = {
   training: async () => (await import("./training/index.js")).benchTraining(await fresh()),
   observables: async () => (await import("./observables.js")).benchObservables(await fresh()),
   page: async () => (await import("./page.js")).benchPage(browser, baseURL),
+  python: async () => JSON.parse(execFileSync("python3", ["benches/python.py"], { encoding: "utf8" })),
   studies: async () => (await import("./studies.js")).benchStudies(fresh),
 };
 

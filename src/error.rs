@@ -40,6 +40,10 @@ impl Error {
         Self::new(ErrorKind::Failed, message)
     }
 
+    pub fn stopped() -> Self {
+        Self::new(ErrorKind::Stopped, "Stopped.")
+    }
+
     pub fn in_setting(name: &str, message: impl Into<String>) -> Self {
         Self { setting: Some(name.to_owned()), ..Self::refused(message) }
     }

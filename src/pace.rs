@@ -1,6 +1,6 @@
 //! Lets a long unit of work report progress and hear Stop.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use serde_json::Value;
 use std::{
     cell::{Cell, RefCell},
@@ -16,7 +16,7 @@ pub type Pending<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 /// Short enough that a slider move finds every worker free before the next frame but one.
 const STEP: Duration = Duration::from_millis(25);
 
-/// Whatever runs a unit: a web worker, or a thread of the command line.
+/// Whatever runs a unit: a web worker, or a native thread.
 pub trait Host {
     /// Passes on live news, such as a training loss. It never enters a report.
     fn publish(&self, event: &Value);
@@ -63,6 +63,6 @@ impl<'a> Pace<'a> {
         };
         let wanted = host.pause().await;
         self.last_pause.set(Instant::now());
-        if wanted { Ok(()) } else { Err(Error::new(ErrorKind::Stopped, "Stopped.")) }
+        if wanted { Ok(()) } else { Err(Error::stopped()) }
     }
 }

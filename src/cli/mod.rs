@@ -177,7 +177,8 @@ fn execute(command: Command) -> Result<()> {
 /// Neither a full disk nor a closed pipe keeps the report from its other destination.
 fn finish(experiment: &Experiment, report: Report, folder: Option<Folder>) -> Result<()> {
     let json = json_file(out::REPORT, &report);
-    let saved = folder.map_or(Ok(()), |folder| folder.save(report, json.clone(), experiment.files()));
+    let saved = folder
+        .map_or(Ok(()), |folder| folder.save(report, json.clone(), experiment.files(), &Terminal::default()));
     print(&json.bytes).and(saved)
 }
 

@@ -3,20 +3,14 @@
 use crate::report::Row;
 use serde_json::Value;
 
-/// The columns of all rows, in order of first appearance.
-pub fn columns(rows: &[Row]) -> Vec<&str> {
+/// The columns are those of all rows, in order of first appearance. Null is an empty cell.
+pub fn to_csv(rows: &[Row]) -> Vec<u8> {
     let mut columns: Vec<&str> = Vec::new();
     for column in rows.iter().filter_map(Value::as_object).flat_map(|row| row.keys()) {
         if !columns.contains(&column.as_str()) {
             columns.push(column);
         }
     }
-    columns
-}
-
-/// Null is an empty cell.
-pub fn to_csv(rows: &[Row]) -> Vec<u8> {
-    let columns = columns(rows);
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut write = |cells: Vec<String>| writer.write_record(cells).expect("rows of one length, in memory");
     write(columns.iter().map(|column| inert(column)).collect());

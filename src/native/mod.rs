@@ -22,6 +22,10 @@ pub trait Watcher: Sync {
     fn is_wanted(&self) -> bool {
         true
     }
+
+    fn require_wanted(&self) -> Result<()> {
+        if self.is_wanted() { Ok(()) } else { Err(Error::stopped()) }
+    }
 }
 
 /// A size such as `16GB` or `500MB`. A bare number is in gigabytes.

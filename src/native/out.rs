@@ -158,6 +158,7 @@ impl Folder {
         report: impl Borrow<Report>,
         json: File,
         own_files: impl Iterator<Item = PlannedFile>,
+        watcher: &dyn Watcher,
     ) -> Result<()> {
         let figures = study::figures(report.borrow())?
             .into_iter()
@@ -165,13 +166,12 @@ impl Folder {
         let names: Vec<String> = report.borrow().tables.keys().cloned().collect();
         let tables = (names.into_iter())
             .map(move |name| File::new(format!("{name}.csv"), table::to_csv(report.borrow().table(&name))));
-        self.write_run(
-            [json].into_iter().chain(figures).chain(tables).chain(own_files.map(PlannedFile::make)),
-        )
+        let files = [json].into_iter().chain(figures).chain(tables).chain(own_files.map(PlannedFile::make));
+        self.write_run(files.map(|file| watcher.require_wanted().map(|()| file)))
     }
 
     /// Replaces the folder's run with these files. Until all are written, the earlier run stays as it is.
-    fn write_run(&self, files: impl Iterator<Item = File>) -> Result<()> {
+    fn write_run(&self, files: impl Iterator<Item = Result<File>>) -> Result<()> {
         let (stage, failed) = (self.path.join(STAGE), unwritable(&self.path));
         // Two runs take turns. Some network file systems have no locks, and go without.
         let turn = fs::File::open(&self.path).ok();
@@ -183,8 +183,9 @@ impl Folder {
         outcome
     }
 
-    fn stage(&self, stage: &Path, files: impl Iterator<Item = File>) -> Result<Ledger> {
-        let write = |file: File| {
+    fn stage(&self, stage: &Path, files: impl Iterator<Item = Result<File>>) -> Result<Ledger> {
+        let write = |file: Result<File>| {
+            let file = file?;
             let written = fs::File::create(stage.join(&file.name))
                 .and_then(|mut new| new.write_all(&file.bytes).and_then(|()| new.sync_data()));
             written.map_err(unwritable(&self.path.join(&file.name)))?;

@@ -2,7 +2,7 @@
 
 use super::Watcher;
 use crate::{
-    error::{Error, ErrorKind, Result},
+    error::{Error, Result},
     pace::{Host, Pace, Pending},
     study::{AnyTally, Experiment},
 };
@@ -42,7 +42,7 @@ impl<Units: Iterator<Item = u64>> Queue<'_, Units> {
         let (mut tally, pace) = (experiment.tally(), Pace::new(self));
         for unit in std::iter::from_fn(|| locked(&self.units).next()) {
             if !self.is_wanted() {
-                return Err(Error::new(ErrorKind::Stopped, "Stopped."));
+                return Err(Error::stopped());
             }
             pollster::block_on(tally.run_unit(unit, &pace))?;
             let mut done = locked(&self.done);

@@ -9,13 +9,15 @@ def test_help_names_every_setting_and_each_study_explains_its_own(command):
     assert len(overview.stdout.splitlines()) < 70
     assert "entlab run study=entropy --help" in overview.stdout
     assert command("help", "run").stdout == overview.stdout
-    listed = re.findall(r"^  (\w+) +.*?Settings: (.*?)(?=\n  \w|\n\n)", overview.stdout, re.M | re.S)
+    listed = re.findall(
+        r"^  (\w+) +.*?Settings: (.*?)(?=\n  \w|\n\n)", overview.stdout, re.MULTILINE | re.DOTALL
+    )
     refusal = command("run", "study=").stderr
     assert [study for study, _ in listed] == re.search("one of (.*);", refusal)[1].split(", ")
     for study, names in listed:
         page = command("run", f"study={study}", "--help").stdout
         assert page == command("run", "-h", study).stdout
-        explained = re.findall(r"^  (\w+) +[^\n]*:.*?\[default:", page, re.M | re.S)
+        explained = re.findall(r"^  (\w+) +.*?\[default:", page, re.MULTILINE | re.DOTALL)
         assert explained == re.split(r",\s+", names)
 
 
