@@ -2,7 +2,7 @@
 
 use super::{
     Cost, Preset, Study, TallyOf,
-    complexity::search::{Needs, SEARCH, ShotSearch, conditioned},
+    complexity::search::{Needs, Outcomes, SEARCH, ShotSearch, conditioned, find, typical_share},
     cost,
     curves::{curve, groups, label},
     decoding::Decoding,
@@ -89,6 +89,44 @@ impl Job for AtEachCount {
     }
 }
 
+/// Measures M(t_p), but only for times at which some circuit of the study purifies. The others have no weight in
+/// Eq. 12, and a late one would take the whole budget of the search.
+pub struct AtTimesSeen {
+    search: ShotSearch,
+    /// The study's own.
+    templates: Vec<Brickwork>,
+    /// How many of each to look through. Nothing if that would cost more than the search.
+    circuits: Option<u64>,
+}
+
+impl AtTimesSeen {
+    async fn may_be_seen(&self, wanted: &Brickwork, pace: &Pace<'_>) -> Result<bool> {
+        let template = self.templates.iter().find(|own| (own.width, own.rate) == (wanted.width, wanted.rate));
+        let (Some(template), Some(circuits)) = (template, self.circuits) else { return Ok(true) };
+        Ok(find(&Brickwork { depth: wanted.depth, ..*template }, circuits, pace).await?.is_some())
+    }
+}
+
+impl Job for AtTimesSeen {
+    type Tally = Outcomes;
+
+    fn cost(&self, template: &Brickwork) -> Cost {
+        let chance_seen = self.circuits.map_or(1.0, |circuits| circuits as f64 * typical_share(template));
+        self.search.cost(template).times(chance_seen.min(1.0))
+    }
+
+    fn batch(&self, template: &Brickwork) -> usize {
+        self.search.batch(template)
+    }
+
+    async fn run(&self, wanted: &[Brickwork], outcomes: &mut Outcomes, pace: &Pace<'_>) -> Result<()> {
+        if self.may_be_seen(&wanted[0], pace).await? {
+            self.search.run(wanted, outcomes, pace).await?;
+        }
+        Ok(())
+    }
+}
+
 /// Eq. 12: the share of circuits whose t_p has M(t_p) ≤ `shots`. `needs` is by t_p, from 1.
 fn predicted(times: &[u64], needs: &[Needs], shots: usize) -> Estimate {
     let (circuits, mut within_reach, mut variance) = (times.iter().sum(), 0, 0.0);
@@ -121,7 +159,7 @@ impl Study for Learnability {
     ];
 
     /// The second sweep measures M(t_p) for Eq. 12, on circuits of its own.
-    type Work = (Sweep<AtEachCount>, Sweep<ShotSearch>);
+    type Work = (Sweep<AtEachCount>, Sweep<AtTimesSeen>);
 
     fn read(settings: &mut Settings) -> Result<Self> {
         let widths = Physics::read(settings)?.widths(settings, &WIDTH, "64".into())?;
@@ -148,6 +186,8 @@ impl Study for Learnability {
         // The paper's 20 circuits for each t_p, or fewer where those would outweigh the study itself.
         let per_time = (circuits / (2 * self.depth as u64)).clamp(2, 20);
         let search = ShotSearch::new(self.job.decoding, most_shots, self.search);
+        let looked_through = (circuits <= self.search).then_some(circuits);
+        let search = AtTimesSeen { search, templates: templates.clone(), circuits: looked_through };
         let needs = Sweep::new(search, conditioned(&templates, &Vec::from_iter(1..=self.depth)), per_time);
         Ok((Sweep::new(self.job.clone(), templates, circuits), needs))
     }
@@ -160,7 +200,7 @@ impl Study for Learnability {
     ) -> Result<()> {
         for (index, Counts { times, learned }) in counts.iter() {
             let (Brickwork { width, rate, .. }, circuits) = (sweep.templates[index], times.iter().sum());
-            let at_time = |time| Some(search.job.needs(outcomes.get(index * self.depth + time)?));
+            let at_time = |time| Some(search.job.search.needs(outcomes.get(index * self.depth + time)?));
             let needs: Option<Vec<Needs>> = (0..self.depth).map(at_time).collect();
             for (&shots, &learned) in self.job.shot_counts.iter().zip(learned) {
                 let [learned, purified] =

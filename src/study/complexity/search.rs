@@ -79,6 +79,18 @@ pub fn conditioned(templates: &[Brickwork], times: &[usize]) -> Vec<Brickwork> {
     templates.iter().flat_map(|template| times.iter().map(move |&time| at(template, time))).collect()
 }
 
+/// The first of so many members of `candidates` that purifies at its last step.
+pub async fn find(candidates: &Brickwork, budget: u64, pace: &Pace<'_>) -> Result<Option<Brickwork>> {
+    let mut purifier = Purifier::default();
+    for circuit in (0..budget).map(|index| candidates.member(index)) {
+        if purifier.purification(&circuit).is_some_and(|found| found.time == circuit.depth) {
+            return Ok(Some(circuit));
+        }
+        pace.breathe().await?;
+    }
+    Ok(None)
+}
+
 impl ShotSearch {
     pub fn new(decoding: Decoding, most_shots: usize, budget: u64) -> Self {
         Self { decoding, grid: grid(most_shots), budget }
@@ -86,18 +98,6 @@ impl ShotSearch {
 
     fn most_shots(&self) -> usize {
         self.grid[self.grid.len() - 1]
-    }
-
-    /// The first member of `candidates` that purifies at its last step.
-    async fn find(&self, candidates: &Brickwork, pace: &Pace<'_>) -> Result<Option<Brickwork>> {
-        let mut purifier = Purifier::default();
-        for circuit in (0..self.budget).map(|index| candidates.member(index)) {
-            if purifier.purification(&circuit).is_some_and(|found| found.time == circuit.depth) {
-                return Ok(Some(circuit));
-            }
-            pace.breathe().await?;
-        }
-        Ok(None)
     }
 
     pub fn needs(&self, &Outcomes { ref learned, not_learned, not_found }: &Outcomes) -> Needs {
@@ -132,7 +132,7 @@ impl Job for ShotSearch {
     async fn run(&self, wanted: &[Brickwork], outcomes: &mut Outcomes, pace: &Pace<'_>) -> Result<()> {
         let mut unlearned = Vec::new();
         for candidates in wanted {
-            unlearned.extend(self.find(candidates, pace).await?);
+            unlearned.extend(find(candidates, self.budget, pace).await?);
         }
         outcomes.not_found += (wanted.len() - unlearned.len()) as u64;
         for (count, &shots) in bins(&mut outcomes.learned, self.grid.len()).iter_mut().zip(&self.grid) {
@@ -165,7 +165,7 @@ fn trimmed_mean(histogram: impl Iterator<Item = (usize, u64)>, total: u64) -> (E
 }
 
 /// A rough share of circuits with this t_p, for the time estimate alone.
-fn typical_share(template: &Brickwork) -> f64 {
+pub fn typical_share(template: &Brickwork) -> f64 {
     let (rate, time) = (template.rate, template.depth as f64);
     0.8 * rate / time * libm::exp(-2.5 * (rate - 0.16).powi(2) * (time - 1.0) * 2.0)
 }
