@@ -12,7 +12,7 @@ pub mod stim;
 pub mod table;
 
 pub use circuits::circuit_files;
-pub use intake::{Choices, Intake, Preview, PreviewColumn};
+pub use intake::{Choices, Intake, Preview, PreviewColumn, listed, text::plural};
 
 use crate::error::{Error, Result};
 use intake::{Unread, text};

@@ -30,9 +30,7 @@ impl Prediction {
         match self {
             Self::Outcomes(outcomes) => match &outcomes[shots.axis as usize] {
                 Some(packed) => shots.count() - bits::distance(packed, &shots.labels),
-                None => {
-                    shots.count() - shots.labels.iter().map(|word| word.count_ones() as usize).sum::<usize>()
-                }
+                None => shots.count() - bits::count_ones(&shots.labels),
             },
             Self::Bloch(_) => (0..shots.count())
                 .filter(|&shot| (self.component(shot, shots.axis) < 0.0) == shots.label(shot))

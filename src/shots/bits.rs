@@ -46,6 +46,10 @@ pub fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
     })
 }
 
+pub fn count_ones(words: &[u64]) -> usize {
+    words.iter().map(|word| word.count_ones() as usize).sum()
+}
+
 /// In how many places two vectors differ.
 pub fn distance(left: &[u64], right: &[u64]) -> usize {
     left.iter().zip(right).map(|(left, right)| (left ^ right).count_ones() as usize).sum()

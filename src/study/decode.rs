@@ -1,6 +1,7 @@
 //! A bound on S_Q(t) from the user's own shots, of one circuit or many.
 
 mod averages;
+mod caveats;
 mod fields;
 mod figures;
 
@@ -17,7 +18,7 @@ use crate::{
         Choices, File,
         shots::{Answers, Dataset, Recording, check_order, gather},
     },
-    learn::{Prediction, Task, TaskSize},
+    learn::{DeviceChoice, Prediction, Task, TaskSize},
     pace::Pace,
     plot::Figure,
     report::{Column, Estimate, Indexed, Report, Row, Table},
@@ -29,7 +30,7 @@ use crate::{
     table,
 };
 use averages::{BoundRow, Groups, Sums};
-use fields::{DECODER, LAYOUT, SHOTS, SITE};
+use fields::{DECODER, LAYOUT, Method, SHOTS, SITE};
 use std::{ops::Range, sync::Arc};
 
 /// One shot in so many is held out.
@@ -43,7 +44,9 @@ const BATCH_BYTES: f64 = 4e8;
 
 #[derive(Clone)]
 pub struct Decode {
-    decoding: Decoding,
+    method: Method,
+    window: Window,
+    device: DeviceChoice,
     most_shots: Option<usize>,
     site: Option<usize>,
     layout: Option<Layout>,
@@ -66,10 +69,20 @@ table! {
     struct ScoreRow in "score" {
         circuit: String,
         axis: Axis,
-        accuracy: Estimate,
+        /// Nothing if the circuit's shots contradict themselves.
+        accuracy: Option<Estimate>,
         training_shots: usize,
         held_out_shots: usize,
+        /// The one whose predictions are scored; nothing if none found anything.
+        decoder: Option<String>,
         key: Option<String>,
+    }
+}
+
+impl ScoreRow {
+    /// Whether the next row is of the same circuit. Two circuits may share a name, but each has an axis only once.
+    fn is_of_circuit_before(&self, next: &Self) -> bool {
+        self.circuit == next.circuit && self.axis < next.axis
     }
 }
 
@@ -81,14 +94,13 @@ impl Study for Decode {
     type Work = Batches;
 
     fn read(settings: &mut Settings) -> Result<Self> {
-        let (decoder, most_shots) = (settings.one(&DECODER, "parity")?, settings.optional(&SHOTS, "auto")?);
+        let (method, most_shots) = (settings.one(&DECODER, "auto")?, settings.optional(&SHOTS, "auto")?);
         let window = settings.one(&WINDOW, "full")?;
         let (site, layout) = (settings.optional(&SITE, "auto")?, settings.optional(&LAYOUT, "auto")?);
         let (answers, choices, seed) =
             (fields::answers(settings)?, own_files::choices(settings)?, settings.seed()?);
-        let decoding =
-            Decoding { decoder, window, knows_axis: false, device: settings.one(&DEVICE, "auto")? };
-        Ok(Self { decoding, most_shots, site, layout, answers, choices, seed })
+        let device = settings.one(&DEVICE, "auto")?;
+        Ok(Self { method, window, device, most_shots, site, layout, answers, choices, seed })
     }
 
     /// They follow from the data, and are part of its cost.
@@ -101,7 +113,7 @@ impl Study for Decode {
             let dataset = gather(files, self.answers, intake)?;
             check_order(&dataset, intake, &mut export::ideal_shots()).map(|()| dataset)
         })?;
-        let (recordings, decoder) = (&dataset.recordings, self.decoding.decoder);
+        let (recordings, decoder) = (&dataset.recordings, self.method.decoder());
         let (groups, mut batches) = (Groups::of(recordings), Vec::<Range<usize>>::new());
         let file_bytes: f64 = files.iter().map(|file| file.bytes.len() as f64).sum();
         let cells = groups.rows() * BoundRow::WIDTH as f64 + 20.0 * dataset.understood.len() as f64;
@@ -141,7 +153,7 @@ impl Study for Decode {
         let scores = scores.iter().flat_map(|(_, rows)| rows).flatten();
         scores.for_each(|row| report.push_to(ScoreRow::NAME, row.clone()));
         work.account.write(report);
-        self.caveats(&work.dataset.recordings, report);
+        self.write_caveats(&work.dataset.recordings, report)?;
         work.groups.report(sums, report);
         Ok(())
     }
@@ -176,18 +188,28 @@ impl Work for Batches {
         let trials =
             dataset.recordings[batch.clone()].iter().map(|recording| study.trial(recording)).collect();
         let (mut scores, mut sums) = Self::Tally::default();
-        for (index, evaluation) in batch.zip(study.decoding.train(trials, pace).await?) {
+        for (index, evaluation) in batch.zip(study.decoding().train(trials, pace).await?) {
             let recording = &dataset.recordings[index];
-            let sees_all = recording.sets.len() == 3 && study.decoding.window == Window::Full;
-            let is_thorough = sees_all && !self.cost.is_neural && !study.is_short_of_shots(recording);
-            self.groups.add(recording, &evaluation, is_thorough, &mut sums);
-            *scores.entry(index) = Some(study.scores(recording, &evaluation));
+            let sees_all = recording.sets.len() == 3 && study.window == Window::Full;
+            let is_thorough =
+                sees_all && study.method.decoder().finds_keys() && !study.is_short_of_shots(recording);
+            let is_possible = self.groups.add(recording, &evaluation, is_thorough, &mut sums);
+            *scores.entry(index) = Some(study.scores(recording, &evaluation, is_possible));
         }
         Ok((scores, sums))
     }
 }
 
 impl Decode {
+    fn decoding(&self) -> Decoding {
+        Decoding {
+            decoder: self.method.decoder(),
+            window: self.window,
+            knows_axis: false,
+            device: self.device,
+        }
+    }
+
     /// The Bell-paired site, if the user or the circuit says.
     fn known_site(&self, recording: &Recording) -> Option<usize> {
         let stated = self.site.or(recording.described.as_ref().map(|described| described.site));
@@ -201,7 +223,7 @@ impl Decode {
             return Chain { layout: Layout::Line, width: sites, origin: sites.div_ceil(2).min(sites - 1) };
         };
         let layout = self.layout.or(recording.described.as_ref().map(|described| described.layout));
-        Chain { layout: layout.unwrap_or(Layout::Ring), width: sites.max(origin + 1), origin }
+        Chain { layout: layout.unwrap_or(Layout::Ring), width: sites, origin }
     }
 
     fn require_geometry(&self, recording: &Recording) -> Result<()> {
@@ -220,7 +242,20 @@ impl Decode {
                 ));
             }
         }
-        match self.decoding.window {
+        if let Some(site) = self.site.filter(|&site| !recording.has_places || site >= recording.extent[1]) {
+            let cause = if !recording.has_places {
+                format!("the shots of {name} name no places. Leave site out.")
+            } else if recording.ensemble.sites.is_some() {
+                format!("the last site of {name} is {}.", recording.extent[1] - 1)
+            } else {
+                format!(
+                    "{name} shows no site past {}. If its chain is longer, set L.",
+                    recording.extent[1] - 1
+                )
+            };
+            return Err(Error::in_setting("site", format!("site is {site}, but {cause}")));
+        }
+        match self.window {
             Window::Cone if !recording.has_places => Err(Error::in_setting(
                 "window",
                 format!("window must be full: the shots of {name} name no places."),
@@ -247,7 +282,7 @@ impl Decode {
             bits: recording.spots.len() as f64,
             image: [
                 depth + usize::from(has_step_zero),
-                self.decoding.window.offsets(depth, &self.chain(recording)).count(),
+                self.window.offsets(depth, &self.chain(recording)).count(),
             ],
             depths: depth,
             axes: recording.sets.len(),
@@ -279,7 +314,7 @@ impl Decode {
             training,
             queries: held_out.iter().map(|shots| shots.records.clone()).collect(),
             depths: (1..=recording.extent[0]).collect(),
-            window: self.decoding.window,
+            window: self.window,
             chain,
             noiseless_clifford: false,
             seed: seed.named("decoder"),
@@ -288,13 +323,15 @@ impl Decode {
     }
 
     /// A row for each axis, at the last step.
-    fn scores(&self, recording: &Recording, evaluation: &Evaluation) -> Vec<Row> {
-        let stage = evaluation.score(usize::MAX).map(|score| score.stage);
+    fn scores(&self, recording: &Recording, evaluation: &Evaluation, is_possible: bool) -> Vec<Row> {
+        let stage = evaluation.score(usize::MAX).filter(|_| is_possible).map(|score| score.stage);
+        let decoder =
+            stage.filter(|stage| stage.calibration.limit > 0.0).map(|stage| stage.decoder.to_owned());
         let no_opinion = Prediction::Outcomes(Default::default());
         let mut rows = Vec::new();
         for (index, (shots, set)) in evaluation.held_out.iter().zip(&recording.sets).enumerate() {
             let correct = stage.map_or(&no_opinion, |stage| &stage.predictions[index]).correct(shots);
-            let accuracy = Estimate::share(correct as u64, shots.count() as u64);
+            let accuracy = is_possible.then(|| Estimate::share(correct as u64, shots.count() as u64));
             let key = stage.filter(|stage| stage.calibration.scale[shots.axis as usize] > 0.0);
             let key = key.and_then(|stage| stage.keys[shots.axis as usize].as_ref()).map(|key| {
                 let name = |&bit: &usize| {
@@ -308,8 +345,16 @@ impl Decode {
             let ([training_shots, held_out_shots], circuit) =
                 (self.shares(set.shots), recording.name.clone());
             rows.push(
-                ScoreRow { circuit, axis: shots.axis, accuracy, training_shots, held_out_shots, key }
-                    .to_row(),
+                ScoreRow {
+                    circuit,
+                    axis: shots.axis,
+                    accuracy,
+                    training_shots,
+                    held_out_shots,
+                    decoder: decoder.clone(),
+                    key,
+                }
+                .to_row(),
             );
         }
         rows
@@ -317,32 +362,8 @@ impl Decode {
 
     fn is_short_of_shots(&self, recording: &Recording) -> bool {
         let needed =
-            self.decoding.decoder.auto_shots(recording.spots.len(), true).min(recording.spots.len() + 64);
+            self.method.decoder().auto_shots(recording.spots.len(), true).min(recording.spots.len() + 64);
         recording.sets.iter().any(|set| self.shares(set.shots)[0] < needed)
-    }
-
-    fn caveats(&self, recordings: &[Recording], report: &mut Report) {
-        let mut note = |applies: &dyn Fn(&Recording) -> bool, text: &str| {
-            let count = recordings.iter().filter(|recording| applies(recording)).count();
-            let scope = if count < recordings.len() {
-                format!(" This concerns {count} of {} circuits.", recordings.len())
-            } else {
-                String::new()
-            };
-            report.notes.extend((count > 0).then(|| format!("{text}{scope}")));
-        };
-        note(
-            &|recording| recording.sets.len() < 3,
-            "Fewer than three axes were given. The bound uses those, and holds, but misses what the others would reveal.",
-        );
-        note(
-            &|recording| !recording.has_places,
-            "The files name no places, so the whole record counts as one step, t = 1.",
-        );
-        note(
-            &|recording| self.is_short_of_shots(recording),
-            "There are few shots for a record of this length, so the decoder may miss what is there. The bound still holds.",
-        );
     }
 }
 

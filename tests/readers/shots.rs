@@ -1,5 +1,10 @@
 use super::*;
-use entlab::formats::archive;
+use entlab::{
+    circuit::{Generator, Seed},
+    formats::archive,
+    shots::binary_entropy,
+};
+use rand::RngExt;
 
 fn decode(settings: &str, files: &[File]) -> Report {
     run(&format!("study=decode&{settings}"), files).unwrap_or_else(|error| panic!("{error}"))
@@ -160,5 +165,133 @@ fn joined_files_that_hold_only_their_headers_have_no_rows() {
         let joined = file("a.csv", format!("Run 7\n{header}{header}"));
         let error = run("study=decode&columns=label:2,bits:3&format=01", &joined).unwrap_err();
         assert!(error.message.contains("no rows"), "{error}");
+    }
+}
+
+fn says(report: &Report, words: &str) -> bool {
+    report.notes.iter().any(|note| note.contains(words))
+}
+
+const DECODERS: &[&str] = if cfg!(feature = "neural") {
+    &["auto", "parity", "linear", "mlp"]
+} else {
+    &["auto", "parity", "linear"]
+};
+
+/// Lines of random bits, each followed by its label.
+fn made_up(shots: usize, bits: usize, mut label: impl FnMut(&[bool], &mut Generator) -> bool) -> String {
+    let mut rng = Seed(bits as u64).generator();
+    let mut line = || {
+        let mut record: Vec<bool> = (0..bits).map(|_| rng.random()).collect();
+        record.push(label(&record, &mut rng));
+        record.iter().map(|&bit| if bit { '1' } else { '0' }).chain(['\n']).collect::<String>()
+    };
+    (0..shots).map(|_| line()).collect()
+}
+
+#[test]
+fn a_mixed_circuits_shots_listed_twice_reveal_nothing() {
+    for decoder in DECODERS {
+        let report = decode(&format!("decoder={decoder}&device=cpu"), &case("shots/shots_twice.csv"));
+        assert!(says(&report, "120 shots along X repeat") && says(&report, "60 shots count"), "{report:?}");
+        for row in report.table("entropy") {
+            let [bound, error] = ["bound", "bound_err"].map(|column| row[column].as_f64().unwrap());
+            assert!(bound + 2.0 * error >= 1.0, "{decoder}: {row}");
+        }
+        assert!(*decoder != "auto" || number(&report, "entropy", "bound") == 1.0);
+    }
+}
+
+#[test]
+fn honest_repeats_of_a_short_record_all_count() {
+    let shots = made_up(5_000, 5, |record, rng| record[1] ^ record[4] ^ rng.random_bool(0.1));
+    let report = decode("label=last&device=cpu", &file("a_Z.01", shots));
+    assert_eq!(number(&report, "score", "training_shots"), 4_000.0);
+    assert!((number(&report, "entropy", "bound") - binary_entropy(0.1)).abs() < 0.08);
+    assert!(report.table("score")[0]["key"] == "bit1 ⊕ bit4" && says(&report, "parity won"));
+}
+
+#[test]
+fn shots_that_no_state_could_give_have_no_bound() {
+    let shots = made_up(3_000, 6, |record, rng| record[2] ^ rng.random_bool(0.02));
+    let files = ["X", "Y", "Z"].map(|axis| File::new(format!("copied_{axis}.01"), shots.as_str()));
+    for decoder in DECODERS {
+        let report = decode(&format!("label=last&decoder={decoder}&device=cpu"), &files);
+        assert!(report.table("entropy")[0]["bound"].is_null(), "{decoder}: {report:?}");
+        assert!(report.table("score").iter().all(|row| row["accuracy"].is_null()), "{decoder}");
+        assert!(says(&report, "copied") && says(&report, "better than any state"), "{decoder}");
+        entlab::study::figures(&report).unwrap();
+    }
+}
+
+/// The label of these shots follows the number of +1s, which predicts 79% of them.
+#[test]
+fn a_charge_is_learned_by_counting_on_every_seed() {
+    for decoder in DECODERS.iter().filter(|&&decoder| decoder != "parity") {
+        let mut sum = 0.0;
+        for seed in 1..=20 {
+            let report =
+                decode(&format!("decoder={decoder}&seed={seed}&device=cpu"), &case("shots/charge_Z.npz"));
+            let accuracy = number(&report, "score", "accuracy");
+            assert!(accuracy > 0.65 && number(&report, "entropy", "bound") < 1.0, "{decoder}, seed {seed}");
+            sum += accuracy;
+        }
+        assert!(sum / 20.0 > if *decoder == "mlp" { 0.72 } else { 0.77 }, "{decoder}: {}", sum / 20.0);
+    }
+    let report = decode("device=cpu", &case("shots/charge_Z.npz"));
+    assert!(report.table("score")[0]["decoder"] == "linear" && says(&report, "linear won"));
+    assert_eq!(says(&report, "but not mlp"), !cfg!(feature = "neural"));
+}
+
+#[test]
+#[cfg(feature = "neural")]
+fn the_network_wins_where_neither_a_parity_nor_a_count_will_do() {
+    let shots =
+        made_up(3_000, 8, |record, _| if record[0] { record[1] ^ record[2] } else { record[3] ^ record[4] });
+    let report = decode("label=last&device=cpu", &file("a_Z.01", shots));
+    assert!(says(&report, "mlp won") && number(&report, "score", "accuracy") > 0.98, "{report:?}");
+}
+
+#[test]
+fn a_short_noisy_key_is_found_anywhere_in_the_record() {
+    let report = decode("label=last&bits=500&device=cpu", &case("shots/noisy500_Z.b8"));
+    assert_eq!(report.table("score")[0]["key"], "bit0 ⊕ bit3");
+    assert!(says(&report, "only among the 383 measurements"));
+    for key in [&[7, 190][..], &[0, 101, 199]] {
+        // Each bit is read with an error of 5%.
+        let label = |record: &[bool], rng: &mut Generator| {
+            key.iter().fold(rng.random_bool(0.05), |label, &bit| label ^ record[bit] ^ rng.random_bool(0.05))
+        };
+        let report = decode("label=last&decoder=parity", &file("a_Z.01", made_up(4_000, 200, label)));
+        let names: Vec<String> = key.iter().map(|bit| format!("bit{bit}")).collect();
+        assert_eq!(report.table("score")[0]["key"], names.join(" ⊕ "));
+    }
+}
+
+#[test]
+fn a_search_that_finds_no_key_says_how_far_it_went() {
+    let shots = file("a_Z.01", made_up(1_000, 300, |_, rng| rng.random()));
+    let report = decode("label=last&device=cpu", &shots);
+    assert!(says(&report, "every one of up to 2 bits") && says(&report, "none beat guessing"), "{report:?}");
+}
+
+#[test]
+fn a_site_off_the_chain_is_refused() {
+    let shots = case("shots/ring_site0.csv");
+    for settings in ["site=9999", "site=9999&window=cone", "site=12", "site=14&L=14"] {
+        assert_eq!(question(&format!("study=decode&{settings}"), &shots), "site", "{settings}");
+    }
+    decode("site=13&L=14", &shots);
+    assert_eq!(question("study=decode&label=last&site=0", &file("a_Z.01", "01\n10\n")), "site");
+}
+
+/// As a simulator gives them when it has one seed for every axis.
+#[test]
+fn a_mixed_circuits_shots_that_repeat_across_axes_reveal_nothing() {
+    let shots = made_up(300, 16, |_, rng| rng.random());
+    let files = ["X", "Y", "Z"].map(|axis| File::new(format!("a_{axis}.01"), shots.as_str()));
+    for decoder in DECODERS {
+        let report = decode(&format!("label=last&decoder={decoder}&device=cpu"), &files);
+        assert!(number(&report, "entropy", "bound") > 0.95, "{decoder}");
     }
 }

@@ -212,7 +212,7 @@ impl Intake {
 }
 
 /// “a”, “b” and “c”, cut short if there are many.
-pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
+pub fn listed(names: &[impl AsRef<str>]) -> String {
     let mut shown: Vec<String> = names.iter().take(8).map(|name| quoted(name.as_ref())).collect();
     shown.extend((names.len() > 8).then(|| format!("{} more", names.len() - 8)));
     match shown.split_last() {

@@ -5,6 +5,7 @@ use super::{
     arrangement::Arrangement,
     arrays::{self, Bundle},
     contradiction,
+    copies::without_copies,
     known::Known,
     names::Name,
 };
@@ -228,7 +229,7 @@ fn label_by_file(mut found: Vec<Found>) -> Result<Vec<Found>> {
 impl Dataset {
     fn add(
         &mut self,
-        Found { name, block, context, number }: Found,
+        Found { name, mut block, context, number }: Found,
         by_folder: bool,
         intake: &mut Intake,
     ) -> Result<()> {
@@ -267,6 +268,14 @@ impl Dataset {
         }
         if arrangement.has_places && block.extent.is_none() {
             extent[1] = extent[1].max(ensemble.sites.unwrap_or(0).min(layout::MOST_STEPS_OR_SITES));
+        }
+        if let Some(rows) = without_copies(&block.rows) {
+            let (given, kept, axis) = (block.rows.shots(), rows.shots(), axis.name());
+            intake.note(file, format!(
+                "its {given} shots along {axis} repeat in a way that independent shots cannot, as when a job is listed \
+                 twice. The copies were left out, and {kept} shots count."
+            ));
+            block.rows = rows;
         }
         let shots = block.rows.shots();
         if shots < 2.0 {

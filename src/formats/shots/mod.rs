@@ -4,6 +4,7 @@
 mod arrangement;
 mod arrays;
 mod columns;
+mod copies;
 mod gather;
 mod known;
 mod names;

@@ -67,6 +67,16 @@ impl Rows {
         8.0 * (self.words.capacity() + self.repeats.capacity()) as f64
     }
 
+    pub fn row(&self, index: usize) -> &[u64] {
+        let stride = bits::words_for(self.width);
+        &self.words[index * stride..][..stride]
+    }
+
+    /// How many shots a row stands for.
+    pub fn count(&self, index: usize) -> u64 {
+        self.repeats.get(index).copied().unwrap_or(1)
+    }
+
     /// Each row, with its count.
     pub fn counted(&self) -> impl Iterator<Item = (&[u64], u64)> {
         let counts = self.repeats.iter().copied().chain(std::iter::repeat(1));

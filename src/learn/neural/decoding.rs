@@ -1,8 +1,9 @@
 //! Decodes a batch of tasks depth by depth, training together the networks that have the same shape.
 
 use super::{
-    CONVINCING_SHOTS, VALIDATION_SHARE,
+    CONVINCING_SHOTS,
     examples::{Distinct, Input, examples},
+    first_tenth,
     fitting::{Dataset, Fitting, Network, untrained},
     training::{Processor, Recipe, Trainer, Weights, join, pick},
 };
@@ -29,8 +30,18 @@ const CPU_STEP_MULTIPLICATIONS: f64 = 2e6;
 pub trait Design {
     fn name(&self) -> &'static str;
 
-    /// Whether one network serves all axes and goes on from depth to depth, or each gets a new one.
+    /// Whether one network serves all axes, or each has its own.
     fn is_joint(&self) -> bool;
+
+    /// Whether a network goes on from depth to depth, or each depth gets a new one.
+    fn goes_on(&self) -> bool {
+        false
+    }
+
+    /// Which of so many shots are for validation: the first or the last ones.
+    fn validation(&self, shots: usize) -> Range<usize> {
+        first_tenth(shots)
+    }
 
     fn network(&self, batch: &[Task], task: &Task, depth: usize) -> Rc<dyn Network>;
 
@@ -58,19 +69,19 @@ struct Split<'a> {
 }
 
 impl<'a> Split<'a> {
-    fn new(task: &'a Task) -> Self {
+    fn new(task: &'a Task, design: &dyn Design) -> Self {
         let arrival = |(measurement, &place)| (task.first_depth(place), measurement);
         let mut arrivals: Vec<_> = task.places().iter().enumerate().map(arrival).collect();
         arrivals.sort_unstable();
         let mut split =
             Self { task, training: Vec::new(), validation: Vec::new(), review: Vec::new(), arrivals };
         for shots in task.training.iter().filter(|shots| shots.count() > 0) {
-            let spared = shots.count() / VALIDATION_SHARE;
-            split.validation.push(shots.slice(0..spared));
-            split
-                .review
-                .push(shots.slice(0..if spared > 0 { spared.min(MOST_REVIEW_SHOTS) } else { shots.count() }));
-            split.training.push(shots.slice(spared..shots.count()));
+            let spared = design.validation(shots.count());
+            let rest = if spared.start == 0 { spared.end..shots.count() } else { 0..spared.start };
+            let reviewed = spared.start..spared.end.min(spared.start + MOST_REVIEW_SHOTS);
+            split.review.push(shots.slice(if spared.is_empty() { rest.clone() } else { reviewed }));
+            split.validation.push(shots.slice(spared));
+            split.training.push(shots.slice(rest));
         }
         split
     }
@@ -95,14 +106,14 @@ impl<'a> Split<'a> {
 struct Progress {
     stages: Vec<Stage>,
     is_solved: bool,
-    /// A joint network, to go on from.
-    weights: Option<Weights>,
+    /// The networks to go on from, by the first set of shots that each learns.
+    weights: [Option<Weights>; 3],
     /// At the depth in hand: a vector for each shot of each validation set, and then of each query.
     vectors: Vec<Vec<[f32; 3]>>,
 }
 
 impl Progress {
-    fn close_stage(&mut self, split: &Split, depth: usize) {
+    fn close_stage(&mut self, decoder: &'static str, split: &Split, depth: usize) {
         let mut on_validation: Vec<_> = self.vectors.drain(..).map(Prediction::Bloch).collect();
         let predictions = on_validation.split_off(split.validation.len());
         let is_flawless = |(prediction, shots): (&Prediction, &Shots)| {
@@ -111,7 +122,7 @@ impl Progress {
         self.is_solved =
             split.task.noiseless_clifford && on_validation.iter().zip(&split.validation).any(is_flawless);
         let calibration = Calibration::fit(&on_validation, &split.validation);
-        self.stages.push(Stage { depth, predictions, calibration, keys: Default::default() });
+        self.stages.push(Stage { decoder, depth, predictions, calibration, keys: Default::default() });
     }
 }
 
@@ -147,7 +158,7 @@ pub async fn decode(
     let processor =
         Processor::open(device, (networks * largest.batch()) as f64 * largest.multiplications()).await?;
 
-    let splits: Vec<_> = tasks.iter().map(Split::new).collect();
+    let splits: Vec<_> = tasks.iter().map(|task| Split::new(task, design)).collect();
     let progress = tasks.iter().map(|_| Progress::default()).collect();
     let mut session =
         Session { design, splits: &splits, trainer: Trainer { processor: &processor, pace }, progress };
@@ -167,7 +178,8 @@ pub async fn decode(
             notes.extend(design.note(&tasks[task], depth));
         }
         session.train_all(jobs, depth).await?;
-        due.into_iter().for_each(|task| session.progress[task].close_stage(&splits[task], depth));
+        due.into_iter()
+            .for_each(|task| session.progress[task].close_stage(design.name(), &splits[task], depth));
     }
     notes.dedup();
     Ok(Decoded { stages: session.progress.into_iter().map(|progress| progress.stages).collect(), notes })
@@ -221,7 +233,7 @@ impl<'a> Session<'a> {
     ) -> Result<()> {
         let (network, Trainer { processor, pace }) = (&*jobs[0].network, self.trainer);
         let start = |(job, dataset): (&Job, &mut Dataset)| {
-            let earlier = self.progress[job.task].weights.take();
+            let earlier = self.progress[job.task].weights[job.sets.start].take();
             earlier.unwrap_or_else(|| untrained(network, processor, &mut dataset.rng))
         };
         let start = join(&jobs.iter().zip(&mut datasets).map(start).collect::<Vec<_>>());
@@ -243,7 +255,7 @@ impl<'a> Session<'a> {
         let answers = fitting.predict(&weights, &records, self.trainer).await?;
         for (member, job) in jobs.iter().enumerate() {
             let (progress, places) = (&mut self.progress[job.task], &asked[member].places);
-            progress.weights = self.design.is_joint().then(|| pick(&weights, &[member]));
+            progress.weights[job.sets.start] = self.design.goes_on().then(|| pick(&weights, &[member]));
             progress.vectors.resize(places.len(), Vec::new());
             for (vectors, places) in progress.vectors.iter_mut().zip(places) {
                 vectors.resize(places.len(), [0.0; 3]);

@@ -16,13 +16,19 @@ mod tests;
 #[cfg(feature = "neural")]
 pub mod training;
 
-pub(super) use cnn::Cnn;
-pub(super) use mlp::Mlp;
+pub use cnn::Cnn;
+pub use mlp::Mlp;
 
 use super::TaskSize;
 
 /// Validation takes one shot in so many.
 const VALIDATION_SHARE: usize = 10;
+
+/// Which of so many shots are for validation, in the paper's way.
+#[cfg(feature = "neural")]
+fn first_tenth(shots: usize) -> std::ops::Range<usize> {
+    0..shots / VALIDATION_SHARE
+}
 
 /// A Clifford circuit's key is the same at every later depth, so a network that makes no mistake in this many
 /// validation shots is not trained again.
@@ -67,7 +73,7 @@ mod decoding {
     };
 
     pub async fn decode(_: &dyn Decoder, _: DeviceChoice, _: &[Task], _: &Pace<'_>) -> Result<Decoded> {
-        let message = "decoder must be none or parity: this entlab was built without its neural networks.";
+        let message = "decoder cannot be a network: this entlab was built without them.";
         Err(Error::in_setting("decoder", message))
     }
 }

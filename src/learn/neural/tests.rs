@@ -104,10 +104,20 @@ fn the_bound_on_haar_circuits_is_close_and_never_below() {
 
 #[test]
 fn the_bound_holds_with_very_few_shots() {
-    for (decoder, shots) in [("mlp", 1), ("mlp", 50), ("cnn", 1), ("cnn", 50)] {
-        for row in entropy(&format!("gates=haar&L=4&T=2&p=0.4&circuits=4&shots={shots}&decoder={decoder}")) {
-            assert!(gap(&row, "bound") > -0.02, "{decoder}: {row}");
-        }
+    for decoder in ["mlp", "cnn"] {
+        let rows = entropy(&format!("gates=haar&L=4&T=2&p=0.8&circuits=6&shots=80&decoder={decoder}"));
+        assert!(rows.iter().all(|row| gap(row, "bound") > -0.02), "{decoder}: {rows:?}");
+        // A bound of 1 would hold whatever the network did.
+        assert!(rows[1]["bound"].as_f64().unwrap() < 0.9, "{decoder}: {rows:?}");
+    }
+}
+
+#[test]
+fn a_network_that_saw_one_shot_is_sure_of_itself_and_is_not_believed() {
+    for decoder in ["mlp", "cnn"] {
+        let row =
+            entropy(&format!("gates=haar&L=4&T=2&p=0.2&circuits=4&shots=1&decoder={decoder}")).remove(1);
+        assert!(gap(&row, "plug_in") < -0.2 && row["bound"] == 1.0, "{decoder}: {row}");
     }
 }
 

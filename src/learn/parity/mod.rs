@@ -4,8 +4,12 @@
 mod elimination;
 mod exact;
 mod noisy;
+mod short;
 
-use super::{Calibration, Decoded, Decoder, DeviceChoice, Prediction, Stage, Task, TaskCost, TaskSize};
+use super::{
+    Calibration, Decoded, Decoder, DeviceChoice, Prediction, Stage, Task, TaskCost, TaskSize,
+    validation_shots,
+};
 use crate::{
     circuit::Place,
     error::Result,
@@ -18,6 +22,13 @@ use elimination::Elimination;
 const SAFE_MARGIN: usize = 32;
 
 pub struct Parity;
+
+impl Parity {
+    /// Under noise, all keys of up to so many bits are tried, given a record's length and the shots per axis.
+    pub fn longest_key_always_tried(bits: usize, shots: usize) -> usize {
+        short::longest(bits, noisy::effort_for_short_keys(shots as f64))
+    }
+}
 
 impl Decoder for Parity {
     fn name(&self) -> &'static str {
@@ -37,9 +48,10 @@ impl Decoder for Parity {
                 let mut stages = exact::decode(task, &columns, pace).await?;
                 let is_settled = task.noiseless_clifford
                     || stages.iter().any(|stage| stage.calibration.limit > 0.0)
-                    || task.training.iter().any(|shots| noisy::validation_shots(shots.count()) == 0);
+                    || task.training.iter().any(|shots| validation_shots(shots.count()) == 0);
                 if !is_settled {
                     stages = noisy::decode(task, &columns, pace).await?;
+                    decoded.notes.extend(noisy::caveat(columns.len()));
                 }
                 decoded.stages.push(stages);
             }
@@ -61,6 +73,10 @@ impl Decoder for Parity {
             bytes: size.axes as f64 * Elimination::bytes(unknowns),
             ends_when_learned: true,
         }
+    }
+
+    fn finds_keys(&self) -> bool {
+        true
     }
 }
 
@@ -106,7 +122,7 @@ fn sort_columns(columns: &mut [Column], rank: &dyn Fn(&Column) -> [usize; 3]) {
 
 fn stage(task: &Task, depth: usize, keys: [Option<Key>; 3], calibration: Calibration) -> Stage {
     let predictions = task.queries.iter().map(|records| Prediction::of_keys(&keys, records)).collect();
-    Stage { depth, predictions, calibration, keys }
+    Stage { decoder: Parity.name(), depth, predictions, calibration, keys }
 }
 
 /// The name of the all-ones column, which stands for the constant of Eq. 10.

@@ -3,7 +3,7 @@
 //! A trial solves for the key on a few shots chosen at random. It finds the key if at most two of those were
 //! struck by an error (the variant of Lee and Brickell), which further shots in the same words then confirm.
 
-use super::{CONSTANT, Column, distance, key_of, sort_columns, stage};
+use super::{CONSTANT, Column, distance, key_of, short, sort_columns, stage};
 use crate::{
     circuit::Generator,
     error::Result,
@@ -13,7 +13,7 @@ use crate::{
 };
 use rand::RngExt;
 
-/// The search reads this many measurements at most: those nearest the light cone.
+/// The random search reads this many measurements at most: those nearest the light cone.
 const MOST_COLUMNS: usize = 383;
 
 /// Candidates are compared on this many shots at most.
@@ -57,17 +57,20 @@ struct Search {
     best: Option<Vec<usize>>,
     /// The rest of the effort, in candidates.
     budget: f64,
+    /// And that for short keys, which come last.
+    short_effort: f64,
 }
 
 impl Search {
-    fn new(shots: Shots, order: &[Column], budget: f64) -> Self {
+    fn new(shots: Shots, order: &[Column], shots_given: f64) -> Self {
+        let (budget, short_effort) = (budget(shots_given), effort_for_short_keys(shots_given));
         let mut columns = shots.records.parity(&Key { measurements: Vec::new(), flipped: true });
         order.iter().for_each(|column| columns.extend_from_slice(shots.records.column(column.measurement)));
         // The best of n coin-tossing candidates is ahead by √(2 ln n) standard deviations.
         let candidates = libm::log(budget).min(order.len() as f64 * std::f64::consts::LN_2 + 1.0);
         let count = shots.count() as f64;
         let errors = (count - ((2.0 * candidates).sqrt() + 1.0) * count.sqrt()) / 2.0;
-        Self { shots, columns, errors: errors.max(0.0) as usize, best: None, budget }
+        Self { shots, columns, errors: errors.max(0.0) as usize, best: None, budget, short_effort }
     }
 
     fn error_rate(&self) -> f64 {
@@ -87,7 +90,7 @@ impl Search {
         let words = residual.len();
         bits::ones(tags)
             .for_each(|column| bits::xor(&mut residual, &self.columns[column * words..][..words]));
-        let errors = residual.iter().map(|word| word.count_ones() as usize).sum();
+        let errors = bits::count_ones(&residual);
         if errors < self.errors {
             (self.errors, self.best) = (errors, Some(bits::ones(tags).collect()));
         }
@@ -196,71 +199,83 @@ fn search_order(task: &Task, columns: &[Column]) -> (Vec<Column>, Vec<usize>) {
     (order, if prefixes.is_empty() { vec![0] } else { prefixes })
 }
 
-/// Shots per axis that are kept from the search, to calibrate on.
-pub fn validation_shots(shots: usize) -> usize {
-    shots / 5
+/// What a report must say of a search among so many measurements.
+pub fn caveat(bits: usize) -> Option<String> {
+    (bits > MOST_COLUMNS).then(|| {
+        format!(
+            "Under noise, parity looks for long keys only among the {MOST_COLUMNS} measurements nearest the light cone, \
+             or the middle of a record without places. The rest were searched for short keys alone."
+        )
+    })
 }
 
 pub fn seconds(bits: f64, shots: f64) -> f64 {
     4e-9 * budget(shots).min(libm::exp2(bits.min(99.0) / 2.2) * 470.0)
+        + short::seconds(bits as usize, effort_for_short_keys(shots))
+}
+
+pub fn effort_for_short_keys(shots: f64) -> f64 {
+    budget(shots) / 2.0
 }
 
 fn budget(shots: f64) -> f64 {
     EFFORT * shots.clamp(100.0, 100_000.0)
 }
 
+/// The best key so far on each axis, and a stage for each time that one was bettered.
+struct Findings<'a> {
+    task: &'a Task,
+    validation: Vec<Shots>,
+    keys: [Option<Key>; 3],
+    stages: Vec<Stage>,
+}
+
+impl Findings<'_> {
+    fn add_stage(&mut self) {
+        let Self { task, validation, keys, stages } = self;
+        let measurements = keys.iter().flatten().flat_map(|key| &key.measurements);
+        let needed = measurements.map(|&measurement| task.first_depth(task.places()[measurement])).max();
+        let depth = task.depths[task.depths.partition_point(|&depth| Some(depth) < needed)];
+        let predictions: Vec<_> =
+            validation.iter().map(|shots| Prediction::of_keys(keys, &shots.records)).collect();
+        stages.push(stage(task, depth, keys.clone(), Calibration::fit(&predictions, validation)));
+    }
+}
+
 pub async fn decode(task: &Task, columns: &[Column], pace: &Pace<'_>) -> Result<Vec<Stage>> {
     let (order, prefixes) = search_order(task, columns);
     let mut rng = task.seed.generator();
-    let (mut searches, mut validation) = (Vec::new(), Vec::new());
-    for shots in &task.training {
-        let split = shots.count() - validation_shots(shots.count());
-        searches.push(Search::new(
-            shots.slice(0..split.min(MOST_SHOTS)),
-            &order,
-            budget(shots.count() as f64),
-        ));
-        validation.push(shots.slice(split..shots.count()));
-    }
-
-    let mut stages = Vec::new();
-    let mut keys: [Option<Key>; 3] = Default::default();
-    let mut depths = [task.depths[0]; 3];
+    let (training, validation) = task.set_aside_validation(MOST_SHOTS);
+    let search = |(shots, given): (_, &Shots)| Search::new(shots, &order, given.count() as f64);
+    let mut searches: Vec<_> = training.into_iter().zip(&task.training).map(search).collect();
+    let mut findings = Findings { task, validation, keys: Default::default(), stages: Vec::new() };
     for (index, &length) in prefixes.iter().enumerate() {
         let mut improved = false;
         for search in &mut searches {
+            let key = &mut findings.keys[search.shots.axis as usize];
             // Later columns can at best reveal a few errors to a key that is already found.
-            let share = if keys[search.shots.axis as usize].is_some() { 0.1 } else { 1.0 }
-                / (prefixes.len() - index) as f64;
+            let share = if key.is_some() { 0.1 } else { 1.0 } / (prefixes.len() - index) as f64;
             search.run(length + 1, share, &mut rng, pace).await?;
             if let Some(found) = search.best.take() {
-                let column = |&index: &usize| index.checked_sub(1).map(|index| order[index]);
-                let axis = search.shots.axis as usize;
-                depths[axis] = found
-                    .iter()
-                    .filter_map(column)
-                    .map(|column| column.depth)
-                    .fold(task.depths[0], usize::max);
-                keys[axis] = Some(key_of(
-                    found
-                        .iter()
-                        .map(|index| column(index).map_or(CONSTANT, |column| column.measurement))
-                        .collect(),
-                ));
-                improved = true;
+                let name =
+                    |index: usize| index.checked_sub(1).map_or(CONSTANT, |index| order[index].measurement);
+                (*key, improved) = (Some(key_of(found.into_iter().map(name).collect())), true);
             }
         }
         if improved {
-            let predictions: Vec<_> =
-                validation.iter().map(|shots| Prediction::of_keys(&keys, &shots.records)).collect();
-            let depth = depths.into_iter().fold(0, usize::max);
-            stages.push(stage(task, depth, keys.clone(), Calibration::fit(&predictions, &validation)));
+            findings.add_stage();
         }
         // A Bloch vector that is this long on one axis leaves little for the others.
         if searches.iter().any(|search| search.error_rate() < 0.1) {
             searches.retain(|search| search.error_rate() < 0.1);
         }
     }
-    stages.sort_by_key(|stage| stage.depth);
-    Ok(stages)
+    for Search { shots, errors, short_effort, .. } in &searches {
+        if let Some(key) = short::search(shots, columns, *errors, *short_effort, pace).await? {
+            findings.keys[shots.axis as usize] = Some(key);
+            findings.add_stage();
+        }
+    }
+    findings.stages.sort_by_key(|stage| stage.depth);
+    Ok(findings.stages)
 }

@@ -10,6 +10,12 @@ use crate::{
     table, tally,
 };
 
+/// No entropy is negative, so a circuit whose bound is this many errors below zero has shots that are not honest.
+const IMPOSSIBLE_SIGMAS: f64 = 4.0;
+
+/// Shot noise can take the bound of a pure state a little below zero. One below this is not shown.
+const LOWEST_SHOWN: f64 = -0.05;
+
 table! {
     pub struct BoundRow in "entropy" {
         width as "L": Option<usize>,
@@ -39,6 +45,8 @@ tally! {
         learned: u64,
         /// Those that do not behave as noiseless Clifford circuits do, given enough shots.
         unclear: u64,
+        /// Those whose bound no state can have.
+        impossible: u64,
     }
 }
 
@@ -80,19 +88,25 @@ impl Groups {
         self.0.iter().map(|group| group.depth as f64).sum()
     }
 
-    /// `is_thorough` says that the decoder had all it needs to find any exact key.
+    /// `is_thorough` says that the decoder had all it needs to find any exact key. Returns whether a state
+    /// could give the circuit's bounds.
     pub fn add(
         &self,
         recording: &Recording,
         evaluation: &Evaluation,
         is_thorough: bool,
         tally: &mut Indexed<Sums>,
-    ) {
+    ) -> bool {
         let index = self.index(recording);
         let (depth, sums) = (self.0[index].depth, tally.entry(index));
+        let mut is_possible = true;
         for stretch in bounds::stretches(evaluation, depth) {
-            sums.bounds.add(stretch.clone(), evaluation.score(stretch.start));
+            let score = evaluation.score(stretch.start);
+            let bound = score.map(|score| score.bound());
+            is_possible &= bound.is_none_or(|bound| bound.value + IMPOSSIBLE_SIGMAS * bound.error >= 0.0);
+            sums.bounds.add(stretch, score);
         }
+        sums.impossible += u64::from(!is_possible);
         // The best accuracy, in standard errors above guessing, and whether it is perfect.
         let (mut skill, mut is_perfect) = (0.0_f64, false);
         for (_, accuracy) in evaluation.score(depth).iter().flat_map(|score| score.accuracies()) {
@@ -101,14 +115,21 @@ impl Groups {
         }
         sums.learned += u64::from(is_perfect);
         sums.unclear += u64::from(!is_thorough || !is_perfect && skill > 5.0);
+        is_possible
     }
 
     pub fn report(&self, tally: &Indexed<Sums>, report: &mut Report) {
         let is_clear = tally.iter().all(|(_, sums)| sums.unclear == 0);
-        for (index, Sums { bounds, learned, .. }) in tally.iter() {
+        let mut is_any_too_low = false;
+        for (index, Sums { bounds, learned, impossible, .. }) in tally.iter() {
             let (Group { key: (ensemble, _), depth, circuits: given }, circuits) =
                 (&self.0[index], bounds.circuits());
-            let mean = |t| if *given == 1 { bounds.of_circuits(t) } else { bounds.of_ensemble(t) };
+            let mut mean = |t| {
+                let mean = if *given == 1 { bounds.of_circuits(t) } else { bounds.of_ensemble(t) };
+                let mean = mean.filter(|_| *impossible == 0)?;
+                is_any_too_low |= mean.value < LOWEST_SHOWN;
+                (mean.value >= LOWEST_SHOWN).then_some(mean)
+            };
             let (width, rate, group) = (ensemble.sites, ensemble.rate, || Extra(ensemble.tag.clone()));
             (1..=*depth).for_each(|t| {
                 report.push(BoundRow { width, rate, group: group(), t, circuits, bound: mean(t) })
@@ -120,5 +141,11 @@ impl Groups {
                 report.push(ScalingRow { width, rate, y, error, t: *depth, quantity: quantity.into() });
             }
         }
+        report.notes.extend(is_any_too_low.then(|| {
+            format!(
+                "A bound below {LOWEST_SHOWN} is left empty, since no entropy is negative. Either too few shots were \
+                 held out, or some are repeated."
+            )
+        }));
     }
 }

@@ -7,16 +7,51 @@ use crate::{
         layout::MOST_STEPS_OR_SITES,
         shots::{Answers, Format, Label, MOST_BITS},
     },
-    learn::Decoder,
+    learn::{
+        Auto, Decoder, Linear, Parity,
+        neural::{Cnn, Mlp},
+    },
     settings::{Kind, Setting, Settings, table},
 };
 
 const FROM_THE_FILE: (&str, &str) = ("auto", "From the file");
 
-pub const DECODER: Setting<&dyn Decoder> = Setting {
-    help: "A search for a parity suits Clifford circuits, noisy ones too. For any other gates, choose a network.",
-    ..table::DECODER
-};
+/// What `decoder` can be. It is no [`Decoder`] itself, or the first download, which reads settings, would hold them all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    Auto,
+    Parity,
+    Linear,
+    Mlp,
+    Cnn,
+}
+
+impl Method {
+    pub fn decoder(self) -> &'static dyn Decoder {
+        match self {
+            Self::Auto => &Auto,
+            Self::Parity => &Parity,
+            Self::Linear => &Linear,
+            Self::Mlp => &Mlp::PerAxis,
+            Self::Cnn => &Cnn,
+        }
+    }
+}
+
+pub const DECODER: Setting<Method> = Setting::choice(
+    "decoder",
+    "Decoder",
+    &[
+        ("auto", "Automatic", Method::Auto),
+        ("parity", "Parity", Method::Parity),
+        ("linear", "Linear", Method::Linear),
+        ("mlp", "MLP", Method::Mlp),
+        ("cnn", "CNN", Method::Cnn),
+    ],
+    "A parity of the record suits Clifford circuits, noisy ones too. A weighted count of the outcomes suits a conserved \
+     charge, and a network any other gates. The automatic choice tries the first two and the small network, and keeps \
+     the best on validation shots.",
+);
 
 pub const SHOTS: Setting<usize> = Setting {
     help: "The most shots to learn from. The rest, and always a fifth, are held out to score the decoder.",

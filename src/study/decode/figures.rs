@@ -51,11 +51,12 @@ fn accuracy(scores: &[ScoreRow]) -> Option<Figure> {
         points: Vec::new(),
     });
     let mut circuits = 0.0;
-    for rows in scores.chunk_by(|left, right| left.circuit == right.circuit) {
+    for rows in scores.chunk_by(ScoreRow::is_of_circuit_before) {
         circuits += 1.0;
         for &ScoreRow { axis, accuracy, .. } in rows {
             let x = circuits + 0.15 * (axis as usize as f64 - 1.0);
-            series[axis as usize].points.push(Point { x, y: accuracy.value, error: Some(accuracy.error) });
+            let point = accuracy.map(|accuracy| Point { x, y: accuracy.value, error: Some(accuracy.error) });
+            series[axis as usize].points.extend(point);
         }
     }
     (circuits > 1.0).then(|| Figure {

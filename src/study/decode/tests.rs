@@ -53,7 +53,7 @@ fn with_one_axis_the_bound_uses_that_axis() {
         let report = decode(&[shots_file("a.csv", &circuit, &[axis], 600)]);
         let last = bounds(&report).pop().unwrap();
         assert!(if axis == own { last < 0.02 } else { last > 0.98 }, "{last}");
-        assert!(report.notes[0].starts_with("Fewer than three axes"));
+        assert!(report.notes.iter().any(|note| note.starts_with("Fewer than three axes")));
     }
 }
 

@@ -28,6 +28,7 @@ const SCORES = {
   accuracy: "Accuracy",
   training_shots: "Learned from",
   held_out_shots: "Scored on",
+  decoder: "Decoder",
   key: "Label predicted as",
 };
 
@@ -63,7 +64,7 @@ function headline(rows) {
   /** @type {(row: Row) => [string, string]} */
   const entry = ({ L, p, t, bound, bound_err }) => [
     `$S_Q$ at step ${t}${L ? `, L = ${L}, p = ${p}` : ""}`,
-    `≤ ${formatEstimate(bound, bound_err)}`,
+    bound === null ? "no bound" : `≤ ${formatEstimate(bound, bound_err)}`,
   ];
   return ends.length > 0 && ends.length <= FEW ? stats(ends.map(entry)) : "";
 }

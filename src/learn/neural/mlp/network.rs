@@ -7,14 +7,18 @@ use crate::{
         Task,
         neural::{
             decoding::Design,
+            first_tenth,
             fitting::{Dropout, Network, random_layer},
             training::{Recipe, dense},
         },
+        validation_shots,
     },
 };
 use burn::tensor::{Tensor, activation::relu};
 use ndarray::Array2;
-use std::rc::Rc;
+use std::{ops::Range, rc::Rc};
+
+const ENOUGH_VALIDATION_SHOTS: usize = 100;
 
 impl Design for Mlp {
     fn name(&self) -> &'static str {
@@ -22,7 +26,21 @@ impl Design for Mlp {
     }
 
     fn is_joint(&self) -> bool {
+        *self == Self::Joint
+    }
+
+    fn goes_on(&self) -> bool {
         true
+    }
+
+    fn validation(&self, shots: usize) -> Range<usize> {
+        let fifth = validation_shots(shots);
+        match self {
+            // A tenth of a few hundred shots is too few to tell skill from luck.
+            Self::Joint => 0..first_tenth(shots).end.max(fifth.min(ENOUGH_VALIDATION_SHOTS)),
+            // Those of `parity` and `linear`, so that `auto` can compare their losses.
+            Self::PerAxis => shots - fifth..shots,
+        }
     }
 
     /// The same at every depth and for the whole batch: inputs that a circuit lacks stay at zero.
@@ -39,15 +57,19 @@ impl Design for Mlp {
         rank
     }
 
-    fn recipe(&self, _task: &Task, epoch: usize) -> Recipe {
-        let review_every = epoch.clamp(10, 200);
+    fn recipe(&self, task: &Task, epoch: usize) -> Recipe {
+        let usual = epoch.clamp(10, 200);
+        // A few hundred shots are overfitted within ten steps, and the untrained network would win every review.
+        let counts = task.training.iter().map(|shots| shots.count());
+        let shots = if self.is_joint() { counts.sum() } else { counts.min().unwrap_or(0) };
+        let review_every = usual.min(shots.div_ceil(BATCH).max(2));
         Recipe {
             steps: (100 * epoch).max(600),
             rate: |_| 0.02,
             weight_decay: 0.5,
-            averaging: review_every,
+            averaging: usual,
             review_every,
-            patience: 4,
+            patience: 4 * usual / review_every,
             least_gain: 0.0003,
             goal: 0.002,
         }
