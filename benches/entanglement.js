@@ -1,7 +1,6 @@
 // The entanglement of regions, in the browser on one worker, beside Stim and qulacs on one core.
 
-import { execFileSync } from "node:child_process";
-import { best, timeRun } from "./lab.js";
+import { best, python, timeRun } from "./lab.js";
 
 /** @type {[number, number, number, number][]} L, p, the circuits that the lab runs, and the target ratio. */
 const CLIFFORD = [
@@ -17,11 +16,7 @@ const CLIFFORD = [
 ];
 
 /** @param {(string | number)[]} args */
-function peerMilliseconds(...args) {
-  const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
-  const command = ["benches/entanglement.py", ...args.map(String)];
-  return 1000 * Number(execFileSync("python3", command, { encoding: "utf8", env }));
-}
+const peerMilliseconds = (...args) => 1000 * python("benches/entanglement.py", ...args.map(String));
 
 /** @param {import("./lab.js").Page} page */
 export async function benchEntanglement(page) {

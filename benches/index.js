@@ -24,6 +24,7 @@ const SUITES = {
   observables: async () => (await import("./observables.js")).benchObservables(await fresh()),
   page: async () => (await import("./page.js")).benchPage(browser, baseURL),
   python: async () => JSON.parse(execFileSync("python3", ["benches/python.py"], { encoding: "utf8" })),
+  growth: async () => (await import("./studies.js")).benchGrowth(),
   studies: async () => (await import("./studies.js")).benchStudies(fresh),
 };
 

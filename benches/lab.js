@@ -81,3 +81,12 @@ export function commandLine(...args) {
   execFileSync("target/release/entlab", ["run", ...args], { stdio: ["ignore", "ignore", "inherit"] });
   return (performance.now() - started) / 1000;
 }
+
+/**
+ * Runs a peer's script on one thread, and returns the seconds that it prints.
+ * @param {string[]} args
+ */
+export function python(...args) {
+  const env = { ...process.env, OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1" };
+  return Number(execFileSync("python3", args, { encoding: "utf8", env }));
+}

@@ -1,16 +1,17 @@
 // The simulators, in the browser on one worker, beside Stim and Qiskit Aer on one core.
 
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { best, callEngine, commandLine, timeRun } from "./lab.js";
+import { best, callEngine, commandLine, python, timeRun } from "./lab.js";
 
 const PEERS = {
-  purification: "Stim TableauSimulator",
-  clifford: "Stim compiled sampler",
+  purification: "Stim, given whole circuits",
+  clifford: "Stim",
   haar: "Qiskit Aer",
 };
+/** The peer is timed on so many of the first circuits at most. */
+const PEER_CIRCUITS = 500;
 const NOISE = "readout=0.01&depolarize=0.01";
 
 /** @type {[keyof PEERS, string, number, number?][]} The work, its settings, how many circuits, and the target ratio. */
@@ -34,7 +35,7 @@ function peerSeconds(work, settings) {
   const folder = mkdtempSync(join(tmpdir(), "entlab-"));
   try {
     commandLine(settings, "--out", folder);
-    return Number(execFileSync("python3", ["benches/peers.py", work, folder], { encoding: "utf8" }));
+    return python("benches/peers.py", work, folder);
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -46,7 +47,7 @@ export async function benchSimulators(page) {
   const rows = [];
   for (const [work, settings, circuits, target] of CASES) {
     const isTimes = work === "purification";
-    const sampled = `study=circuit&${settings}&circuits=${isTimes ? 1 : circuits}`;
+    const sampled = `study=circuit&${settings}&circuits=${Math.min(circuits, PEER_CIRCUITS)}`;
     const seconds = await best(async () =>
       isTimes
         ? (await timeRun(page, `study=entropy&decoder=none&${settings}&circuits=${circuits}`)).seconds

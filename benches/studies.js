@@ -1,5 +1,6 @@
 // Every study through the page, the JavaScript API and the command line, beside the lab's own time estimate.
 
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -106,4 +107,10 @@ export async function benchStudies(fresh) {
     rmSync(folder, { recursive: true });
   }
   return rows;
+}
+
+/** The command line's CPU time at two sizes, for every study. */
+export function benchGrowth() {
+  const lines = execFileSync("python3", ["benches/growth.py"], { encoding: "utf8" }).trim().split("\n");
+  return lines.map((line) => JSON.parse(line));
 }

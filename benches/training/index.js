@@ -81,22 +81,22 @@ async function decoders(page) {
   ];
 }
 
-/** @param {Page} page */
+/** This compares two methods, `parity` and the paper's CNN, more than two programs. @param {Page} page */
 async function figure3a(page) {
   const settings = `study=entropy&${Object.entries(FIGURE_3A)
     .map((pair) => pair.join("="))
     .join("&")}`;
-  const lab = await best(async () => (await timeRun(page, settings)).seconds);
   const { tables } = await inPage(page, "/www/lab.js", "run", settings);
+  const lab = (await timeRun(page, settings)).seconds;
   /** @type {Record<string, number>[]} */
   const last = tables.entropy.filter((/** @type {{ t: number }} */ row) => row.t === FIGURE_3A.T);
   const pure = (/** @type {string} */ column) => last.reduce((sum, row) => sum + 1 - row[column], 0);
   const share = pure("learned") / pure("exact");
   const { seconds, learned } = pytorch("figure", { ...FIGURE_3A, circuits: FIGURE_3A_SUBSET });
   const peer = (seconds * FIGURE_3A.circuits) / FIGURE_3A_SUBSET;
-  const peerName = `Stim and PyTorch, from ${FIGURE_3A_SUBSET} circuits at each p`;
+  const peerName = `the paper's CNN in PyTorch, from ${FIGURE_3A_SUBSET} circuits at each p`;
   return [
-    { work: "Learned S_Q(t) of Fig. 3a", lab, unit: "s", peer, peerName, ratio: peer / lab, target: 100 },
+    { work: "S_Q(t) of Fig. 3a, learned by parity", lab, unit: "s", peer, peerName, ratio: peer / lab, target: 100 },
     {
       work: "Its purified circuits that were learned",
       lab: 100 * share,
