@@ -96,7 +96,15 @@ async function figure3a(page) {
   const peer = (seconds * FIGURE_3A.circuits) / FIGURE_3A_SUBSET;
   const peerName = `the paper's CNN in PyTorch, from ${FIGURE_3A_SUBSET} circuits at each p`;
   return [
-    { work: "S_Q(t) of Fig. 3a, learned by parity", lab, unit: "s", peer, peerName, ratio: peer / lab, target: 100 },
+    {
+      work: "S_Q(t) of Fig. 3a, learned by parity",
+      lab,
+      unit: "s",
+      peer,
+      peerName,
+      ratio: peer / lab,
+      target: 100,
+    },
     {
       work: "Its purified circuits that were learned",
       lab: 100 * share,
