@@ -25,6 +25,7 @@ const SUITES = {
   page: async () => (await import("./page.js")).benchPage(browser, baseURL),
   python: async () => JSON.parse(execFileSync("python3", ["benches/python.py"], { encoding: "utf8" })),
   growth: async () => (await import("./studies.js")).benchGrowth(),
+  editing: async () => (await import("./editing.js")).benchEditing(browser, baseURL),
   studies: async () => (await import("./studies.js")).benchStudies(fresh),
 };
 

@@ -12,7 +12,7 @@ import {
 
 const BUSY = '[aria-busy="true"], .experiment:is([data-state="planning"], [data-state="running"])';
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Opens a link with an empty cache, and notes when the first curve is painted and how long tasks take. */
 async function visit(browser, baseURL, link, measure) {
@@ -46,7 +46,7 @@ async function visit(browser, baseURL, link, measure) {
   return measure(page).finally(() => page.close());
 }
 
-function settle(page) {
+export function settle(page) {
   return page.waitForFunction((busy) => !document.querySelector(busy), BUSY, { polling: 100 });
 }
 

@@ -52,7 +52,7 @@ test("an Ising chain has measurements of bonds, and neither gates nor a light co
     await expect(page.locator(".circuit-diagram :is(.gate, .cone)")).toHaveCount(0);
     await expect(page.locator(".legend-bond")).toBeVisible();
     await expect(page.locator(".legend-cone")).toBeHidden();
-    await expect(page.getByLabel("light-cone box")).toBeHidden();
+    await expect(page.getByRole("checkbox", { name: "light-cone box" })).toBeHidden();
   }
   await expect(page.getByRole("slider", { name: "Measurement rate" })).toHaveValue("0.7");
 });

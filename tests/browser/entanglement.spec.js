@@ -15,7 +15,7 @@ import { finished, handedIn, part, picturesIn, predict } from "./student.js";
 const SMALL = "study=entanglement&L=8,16&circuits=10";
 
 const card = (page) => page.getByRole("region", { name: "One circuit" });
-const words = (page) => card(page).locator(".visually-hidden");
+const words = (page) => card(page).locator(".entanglement-words");
 const scrubber = (page) => page.getByRole("slider", { name: "Step shown" });
 
 async function pixels(page) {

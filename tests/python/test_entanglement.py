@@ -5,6 +5,7 @@ import pytest
 import stim
 from qiskit import qasm3
 from qiskit.quantum_info import Operator
+from stabilizers import stabilizer_entropy
 from test_line import apply, project
 
 
@@ -13,21 +14,6 @@ def quarters(entropy, width):
     mutual = entropy(a) + entropy(c) - entropy(a + c)
     tripartite = mutual + entropy(b) - entropy(a + b) - entropy(b + c) + entropy(a + b + c)
     return {"half": entropy(a + b), "I2": mutual, "I3": tripartite, "total": entropy(a + b + c + d)}
-
-
-def rank(rows):
-    basis = {}
-    for row in (int.from_bytes(np.packbits(row).tobytes(), "big") for row in rows):
-        while row and row.bit_length() in basis:
-            row ^= basis[row.bit_length()]
-        if row:
-            basis[row.bit_length()] = row
-    return len(basis)
-
-
-def stabilizer_entropy(simulator):
-    _, _, xs, zs, _, _ = simulator.current_inverse_tableau().inverse().to_numpy()
-    return lambda sites: rank(np.hstack([xs[:, sites], zs[:, sites]])) - len(sites)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ import stim
 from qiskit import qasm3
 from qiskit_aer import AerSimulator
 from scipy.stats import chi2_contingency
-from test_entanglement import quarters, stabilizer_entropy
+from stabilizers import stabilizer_entropy
+from test_entanglement import quarters
 from test_simulators import lab_shots, parities, stim_shots
 
 GATES = stim.gate_data()

@@ -116,6 +116,18 @@ def test_exact_and_learned_entropies_meet_the_closed_form(page):
     assert row["learned"] == row["exact"]
 
 
+def test_a_circuit_is_edited_by_keyboard_and_typed(page):
+    page.open("study=circuit&L=6&T=4&p=0")
+    page.find(".circuit-stage").send_keys(Keys.HOME, Keys.ENTER)
+    page.click("No gate")
+    page.find(".circuit-stage").send_keys(Keys.ARROW_RIGHT, "x")
+    page.wait_for_text(".circuit-words", "Pure since step 1")
+    page.click("Bell pair")
+    page.until(lambda: "CX" in page.find(".text-pane textarea").get_property("value"))
+    page.find(".text-pane textarea").send_keys("\nT 0")
+    page.wait_for_text(".text-pane [role=alert]", "Line")
+
+
 def test_a_figure_downloads_as_png(page):
     page.open("study=entropy&L=8&T=4&circuits=100")
     name, content = page.download("PNG")

@@ -23,11 +23,14 @@ export function circuitCard(options) {
   const choice = h("select", { onchange: () => shown && show(shown) });
   const chooser = h("label", { hidden: true }, "Circuit ", choice);
   const score = h("p", { class: "circuit-score", hidden: true });
+  const decoding = h("div", { class: "slot" });
+  /** @type {import("./editing/editor.js").Editor | undefined} */
+  let editor;
   const tables = h("div", { class: "columns" });
   const files = h("div", { class: "row" });
   const filesButton = disclosure("Stim and QASM", files, listFiles);
   const picture = () =>
-    standaloneSvg(view.diagram, shown ? `Circuit ${Number(choice.value) + 1}. ${sourceOf(shown)}` : "");
+    standaloneSvg(view.stage.diagram, shown ? `Circuit ${Number(choice.value) + 1}. ${sourceOf(shown)}` : "");
   /** @param {string} format @param {() => string | Promise<Blob>} content */
   const saveButton = (format, content) => {
     const onclick = async () => download(`circuit.${format.toLowerCase()}`, await content());
@@ -47,6 +50,7 @@ export function circuitCard(options) {
     h("header", { class: "circuit-header" }, h("h2", {}, "One circuit, shot by shot"), chooser, tools),
     files,
     view.element,
+    decoding,
     score,
     tables,
   );
@@ -54,14 +58,15 @@ export function circuitCard(options) {
   function fillTables() {
     const { circuit, shot } = view;
     if (tables.hidden || !circuit || !shot) return;
-    const outcomes = circuit.measurements.map(({ t, site, key, bond }, at) => ({
+    const outcomes = circuit.measurements.map(({ t, site, key, bond, pauli }, at) => ({
       step: t,
       qubit: site,
       ...(circuit.isIsing && { measures: bond ? "XX with the next" : "Z" }),
+      ...(pauli && { measures: pauli.replaceAll("*", " ") }),
       outcome: signOfBit(shot.record[at]),
       ...(options.hideKey || circuit.isHaar ? {} : { key: key ? "yes" : "no" }),
     }));
-    const path = shot.path.map(({ t, x, y, z, entropy }) => ({ step: t, x, y, z, entropy }));
+    const path = shot.path.slice(1).map(({ t, x, y, z, entropy }) => ({ step: t, x, y, z, entropy }));
     tables.replaceChildren(
       dataTable(outcomes, { caption: "Measurements" }),
       dataTable(path, { caption: "The reference's Bloch vector" }),
@@ -106,6 +111,7 @@ export function circuitCard(options) {
     shown = report;
     element.hidden = false;
     chooser.hidden = circuits.length === 1;
+    if (editor) editor.which = index === 0 ? {} : undefined;
     view.show(report, index);
     void listFiles();
 
@@ -118,5 +124,10 @@ export function circuitCard(options) {
   }
 
   view.element.addEventListener("draw", fillTables);
-  return { element, show, picture };
+  /** @param {NonNullable<typeof editor>} attached */
+  function attach(attached) {
+    editor = attached;
+    view.element.prepend(editor.element);
+  }
+  return { element, show, picture, stage: view.stage, attach, decoding };
 }

@@ -4,7 +4,7 @@ import { svg } from "../ui/dom.js";
 
 const PAINT = (
   "fill stroke stroke-width stroke-dasharray stroke-linecap stroke-linejoin opacity " +
-  "font-family font-size font-weight text-anchor dominant-baseline"
+  "font-family font-size font-weight text-anchor dominant-baseline paint-order"
 ).split(" ");
 const MARGIN = 12;
 /** Of the small print, in pixels. */

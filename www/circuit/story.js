@@ -1,8 +1,8 @@
-// What the diagram shows, in words, and Eq. 10 worked out for one shot.
+// What the diagram shows, in words, and the product of the key worked out for one shot.
 
 import { h } from "../ui/dom.js";
 import { counted, rich } from "../ui/text.js";
-import { finalSign, measurementName, signOfBit, signText, stateAt } from "./model.js";
+import { NONE, measurementName, signOfBit, signText, stateAt } from "./model.js";
 
 /** @import { Circuit, Shot } from "./model.js" */
 
@@ -16,6 +16,8 @@ const MOST_FACTORS = 14;
  */
 export function stateInWords(circuit, shot, step) {
   const { purification, depth, site } = circuit;
+  if (step === 0 && circuit.isOwn)
+    return `**At the start.** Every qubit is in |0⟩. The reference R is qubit ${site}.`;
   if (step === 0) {
     return `**Entangled.** The reference R shares a Bell pair with qubit ${site}, so it has no direction of its own.`;
   }
@@ -26,22 +28,37 @@ export function stateInWords(circuit, shot, step) {
     return `**${headline}.** The arrow has length ${length}, and the entropy is ${entropy.toFixed(2)} bits.`;
   }
   if (purification && purification.time <= step) {
-    const direction = `${finalSign(shot, purification.axis) > 0 ? "+" : "−"}${purification.axis}`;
+    // In one's own circuit, gates may still turn it.
+    const { vector } = stateAt(shot, step);
+    const along = vector.findIndex((component) => component !== 0);
+    const direction = `${vector[along] > 0 ? "+" : "−"}${"XYZ"[along]}`;
     const doubt = circuit.isNoisy ? " Under noise, the outcomes may say otherwise." : "";
     return `**Pure since step ${purification.time}.** In this shot the reference points along ${direction}.${doubt}`;
   }
+  if (circuit.isOwn && stateAt(shot, step).entropy === 0)
+    return "**Pure for now.** The reference is not entangled with any other qubit, but it will be.";
   const made = circuit.starts[step + 1];
   const sofar =
     made === 0
       ? "Nothing has been measured"
       : `The ${counted(made, "outcome")} so far ${made === 1 ? "says" : "say"} nothing about it`;
-  return `**Still mixed.** ${sofar}${step === depth ? ". Try more steps or a higher rate." : "."}`;
+  return `**Still mixed.** ${sofar}${step === depth && !circuit.isOwn && !circuit.isEdited && made > 0 ? ". Try more steps or a higher rate." : "."}`;
 }
 
-/** What a measurement measures. @param {Circuit} circuit @param {number} at */
-export function measurementInWords({ measurements, width }, at) {
-  const { t, site, bond } = measurements[at];
-  return `Step ${t}, ${bond ? `XX on qubits ${site} and ${(site + 1) % width}` : `qubit ${site}`}`;
+/** @param {number[]} qubits */
+export const qubitsInWords = (qubits) =>
+  `qubit${qubits.length > 1 ? "s" : ""} ${new Intl.ListFormat("en-GB").format(qubits.map(String))}`;
+
+/** @param {import("./sketch.js").Operation} operation */
+export function operationInWords({ t, kind, name, qubits, paulis }) {
+  const what = {
+    gate: name || "a random gate",
+    measurement: `${paulis} measured`,
+    reset: "a reset",
+    feedback: `${paulis}, if an earlier outcome was −1,`,
+    noise: name,
+  };
+  return `Step ${t}, ${name === NONE ? `no ${kind}` : what[kind]} on ${qubitsInWords(qubits)}`;
 }
 
 /** @param {string} kind @param {string} value @param {string} note */
@@ -80,6 +97,14 @@ export function keyEquation(circuit, shot, step) {
     return [h("p", { class: "muted" }, reason)];
   }
 
+  const { constant } = purification;
+  if (constant === undefined || keys.length === 0) {
+    const reason = constant
+      ? `The reference ends along ${constant > 0 ? "+" : "−"}${purification.axis} whatever the outcomes, so it needs no key.`
+      : "The reference's sign depends on a reset, whose outcome is not recorded. So the record holds no key.";
+    return [h("p", { class: "muted" }, reason)];
+  }
+
   const signs = keys.map((at) => signOfBit(shot.record[at]));
   /** @param {number[]} factors */
   const product = (factors) => factors.reduce((all, sign) => all * sign, 1);
@@ -94,20 +119,20 @@ export function keyEquation(circuit, shot, step) {
   if (spelled < keys.length)
     factors.push(factor(product(signs.slice(spelled)), purification.time, `${keys.length - spelled} more`));
 
-  const predicted = purification.constant * product(signs);
+  const predicted = constant * product(signs);
   const operator = (/** @type {string} */ sign) => h("span", { class: "operator" }, sign);
   const rule =
     `The ${keys.length === 1 ? "ringed **key measurement**" : `product of the ${keys.length} ringed **key measurements**`}, ` +
-    `times a constant $c$, gives the reference's sign along ${purification.axis} ` +
+    `times a constant $c$, gives the reference's sign along ${purification.axis}` +
     (circuit.isNoisy
-      ? "(Eq. 10), except in shots where noise has flipped the product or the reference."
-      : "in every shot (Eq. 10).");
+      ? ", except in shots where noise has flipped the product or the reference."
+      : " in every shot.");
   return [
     h("p", {}, rich(rule)),
     h(
       "p",
       { class: "circuit-product" },
-      chip("constant", signText(purification.constant), "$c$"),
+      chip("constant", signText(constant), "$c$"),
       factors.flatMap((known) => [operator("×"), known]),
       operator("="),
       factor(predicted, purification.time, `R along ${purification.axis}`),

@@ -10,11 +10,15 @@ import { rich } from "../ui/text.js";
 import { onTheme } from "../ui/theme.js";
 import { sceneOf } from "./circuits.js";
 import { Drawing, standaloneCanvas } from "./drawing.js";
+import { editingPanel } from "./editing.js";
 import { captionOf, rowsOf, summaryOf, titleOf } from "./words.js";
 
 /** @import { Scene } from "./circuits.js" */
 
 await Promise.all(["circuit", "entanglement"].map(useStyles));
+
+/** The drawing's height in pixels, while the circuit's diagram shares the screen. */
+const BESIDE_DIAGRAM = 320;
 
 /**
  * @typedef {object} Options
@@ -43,9 +47,10 @@ export function entanglementCard({ signal, step = Infinity, onStep, onNewCircuit
     signal,
     1,
   );
+  const editing = editingPanel(transport.jump, signal, () => paint());
   const title = h("h2", null, "One circuit");
   const canvas = h("canvas", { role: "img", "aria-label": "The circuit's entanglement" });
-  const words = h("p", { class: "visually-hidden" });
+  const words = h("p", { class: "visually-hidden entanglement-words" });
   const caption = h("p", { class: "caption" });
   const problem = h("div", { class: "slot" });
   const table = h("div");
@@ -56,8 +61,10 @@ export function entanglementCard({ signal, step = Infinity, onStep, onNewCircuit
     h("button", { class: "quiet", "aria-label": "Download PNG", onclick: save }, "PNG"),
   );
   const newCircuit = onNewCircuit && h("button", { onclick: onNewCircuit }, "New circuit");
-  const controls = h("div", { class: "circuit-transport" }, transport.controls, newCircuit);
-  const body = h("div", { class: "entanglement-body" }, canvas, controls, words, table, caption);
+  const controls = h("div", { class: "circuit-transport" }, transport.controls, editing.button, newCircuit);
+  const picture = h("div", null, canvas);
+  const views = h("div", { class: "entanglement-views" }, picture, editing.element);
+  const body = h("div", { class: "entanglement-body" }, views, controls, words, table, caption);
   const element = h(
     "section",
     { class: "card entanglement", "aria-label": "One circuit" },
@@ -75,14 +82,14 @@ export function entanglementCard({ signal, step = Infinity, onStep, onNewCircuit
     if (scene) standaloneCanvas(scene).toBlob((blob) => blob && download("entanglement.png", blob));
   }
 
-  const widthInHand = () => Math.floor(body.clientWidth / zoom());
+  const widthInHand = () => Math.floor(picture.clientWidth / zoom());
 
   function paint() {
     const width = widthInHand();
     if (!scene || width === 0) return;
     // Low enough to keep Play in view on a small projector.
     const height = Math.round(clamp(Math.min(innerHeight / zoom() - 360, 0.6 * width), 340, 560));
-    drawing = new Drawing(scene, { width, height });
+    drawing = new Drawing(scene, { width, height: editing.element.hidden ? height : BESIDE_DIAGRAM });
     drawing.paint(canvas, devicePixelRatio * zoom());
   }
 
@@ -100,6 +107,8 @@ export function entanglementCard({ signal, step = Infinity, onStep, onNewCircuit
     if (step >= depth && link === scene.link) step = Infinity;
     transport.show(Math.min(step, depth), depth);
     onStep?.(step === Infinity ? undefined : step);
+    views.classList.toggle("single", scene.circuits.length === 1);
+    editing.show(scene);
     paint();
     fillTable();
     // A screen reader could not keep up with playing.
@@ -114,15 +123,16 @@ export function entanglementCard({ signal, step = Infinity, onStep, onNewCircuit
     ),
   );
 
-  canvas.onclick = ({ offsetY }) => {
-    const chosen = drawing?.stepAt(offsetY / zoom());
-    if (chosen) transport.jump(chosen);
+  canvas.onclick = ({ offsetX, offsetY }) => {
+    const place = drawing?.placeAt(offsetX / zoom(), offsetY / zoom());
+    if (place?.step) transport.jump(place.step);
+    if (place) editing.goTo(place);
   };
   // The canvas's height follows its width, so painting at once would resize what is being observed.
   const resizes = new ResizeObserver(() =>
     requestAnimationFrame(() => drawing?.width !== widthInHand() && paint()),
   );
-  resizes.observe(body);
+  resizes.observe(picture);
   signal.addEventListener("abort", () => resizes.disconnect());
   // Going full screen may change the height alone.
   addEventListener("resize", paint, { signal });
@@ -133,5 +143,12 @@ export function entanglementCard({ signal, step = Infinity, onStep, onNewCircuit
     link = settings;
     return refresh();
   }
-  return { element, follow, show: (/** @type {{ link: string }} */ report) => follow(report.link) };
+  const { stage, attach } = editing;
+  return {
+    element,
+    follow,
+    stage,
+    attach,
+    show: (/** @type {{ link: string }} */ report) => follow(report.link),
+  };
 }

@@ -6,7 +6,7 @@ import { callEngine, onPool } from "../engine/pool.js";
 
 /**
  * A `Panel` and a `Picture` of src/study/entanglement/picture.rs.
- * @typedef {{ width: number, depth: number, rate: number, colour: number }} Panel
+ * @typedef {{ width: number, depth: number, rate: number | null, colour: number }} Panel One's own circuit has no rate.
  * @typedef {{ width: number, depth: number, entropies: number[], measured: number[], clusters: number[] }} Picture
  *
  * @typedef {Panel & { link: string, picture: Picture, arcs: [number, number][] }} Circuit With the arcs of one step.
@@ -24,6 +24,9 @@ export const [SITE, BOND] = [1, 2];
 /** Throws if the settings are refused, or no circuit of theirs can be drawn. @param {string} link @returns {Panel[]} */
 export const panelsOf = (link) => callLocal("entanglementPanels", link);
 
+/** The settings that pick a panel's circuit out from the others. @param {Panel} panel */
+export const whichOf = ({ width, rate }) => (rate === null ? {} : { L: width, p: rate });
+
 /**
  * @param {string} link
  * @param {number} wanted A step. One beyond the last gives the last.
@@ -34,7 +37,7 @@ export async function sceneOf(link, wanted, before) {
   const [panels, settings] = [panelsOf(link), readLink(link)];
   const step = Math.min(wanted, panels[0].depth);
   const fetch = async (/** @type {Panel} */ panel) => {
-    const own = writeLink({ ...settings, L: panel.width, p: panel.rate });
+    const own = writeLink({ ...settings, ...whichOf(panel) });
     const known = before?.circuits.find((circuit) => circuit.link === own);
     // Pictures are made side by side. Arcs follow Play, so they must not wait for a worker.
     const [picture, arcs] = await Promise.all([
@@ -57,4 +60,4 @@ export const crossesMiddle = (circuit, [first, last]) => first < halfOf(circuit)
 
 /** The most entropy that a region can have. @param {Scene} scene */
 export const mostBits = ({ settings, circuits: [circuit] }) =>
-  settings.start === "mixed" ? circuit.width : halfOf(circuit);
+  settings.start === "mixed" ? circuit.width : Math.max(1, halfOf(circuit));

@@ -61,12 +61,17 @@ export class Drawing {
     this.#first = this.#last - shown + 1;
   }
 
-  /** The step at a height, if that is within the picture. @param {number} y */
-  stepAt(y) {
+  /** The qubit at a point of a panel: on the chain under the arcs, or with a step, in the picture. @param {number} x @param {number} y */
+  placeAt(x, y) {
+    const { circuits } = this.#scene;
+    const pitch = this.#panelWidth + this.#gap;
+    const panel = clamp(Math.floor((x - AXIS + this.#gap / 2) / pitch), 0, circuits.length - 1);
+    const { width } = circuits[panel];
+    const site = clamp(Math.floor(((x - AXIS - panel * pitch) / this.#panelWidth) * width), 0, width - 1);
+    if (x >= AXIS && Math.abs(y - this.#chainY) < this.#top - this.#chainY) return { panel, site };
     const share = (this.#bottom - y) / (this.#bottom - this.#top);
-    return share >= 0 && share < 1
-      ? this.#first + Math.floor(share * (this.#last - this.#first + 1))
-      : undefined;
+    const step = this.#first + Math.floor(share * (this.#last - this.#first + 1));
+    return share >= 0 && share < 1 ? { panel, site, step } : undefined;
   }
 
   /** @param {HTMLCanvasElement} canvas @param {number} scale Its pixels to one of the drawing's. @param {string} [source] Written at its foot. */
@@ -199,7 +204,8 @@ export class Drawing {
     const [{ step }, { width, picture }, y] = [this.#scene, circuit, this.#chainY];
     const [centre, isRoomy, ink] = [this.#panelWidth / 2, this.#panelWidth >= ROOMY, this.#colour("ink")];
     const size = this.#panelWidth < CRAMPED ? 11 : 13;
-    this.#text(`p = ${circuit.rate}`, centre, 10, { size: 16, weight: 650, colour: this.#colourOf(circuit) });
+    const title = circuit.rate === null ? `After step ${step}` : `p = ${circuit.rate}`;
+    this.#text(title, centre, 10, { size: 16, weight: 650, colour: this.#colourOf(circuit) });
     this.#text(headlineOf(this.#scene, circuit, !isRoomy), centre, 30, { colour: ink, size });
     this.#stroke(`M0 ${y}h${this.#panelWidth}`, this.#colour("edge"), 1);
     this.#stroke(`M${this.#x(circuit, halfOf(circuit))} ${TITLES - 2}V${y + 6}`, ink, 1, [3, 3]);

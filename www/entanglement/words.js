@@ -17,6 +17,7 @@ export function headlineOf({ step, settings }, circuit, isBrief = false) {
 
 /** @param {Scene} scene */
 export function titleOf({ circuits }) {
+  if (circuits[0].rate === null) return `Your circuit of ${counted(circuits[0].width, "qubit")}`;
   const rates = ["", ", at two measurement rates", ", at three measurement rates"][circuits.length - 1];
   return `One circuit of ${circuits[0].width} qubits${rates}`;
 }
@@ -27,13 +28,13 @@ export function summaryOf(scene) {
     const { sizes, largest } = census(circuit.picture);
     const share = Math.round((100 * sizes[largest]) / sizes.length);
     const cluster = sizes.length > 0 ? ` The largest cluster fills ${share}% of space and time.` : "";
-    return `At p = ${circuit.rate}, ${headlineOf(scene, circuit)}.${cluster}`;
+    return `${circuit.rate === null ? "" : `At p = ${circuit.rate}, `}${headlineOf(scene, circuit)}.${cluster}`;
   };
   return [`After step ${scene.step} of ${scene.circuits[0].depth}.`, ...scene.circuits.map(each)].join(" ");
 }
 
 /** @param {Scene} scene */
-export function captionOf({ settings: { gates, start, layout } }) {
+export function captionOf({ settings: { gates, start, layout }, circuits }) {
   const counting =
     start === "mixed"
       ? "A maximally mixed chain has none, and a pure one has one for each qubit."
@@ -50,14 +51,19 @@ export function captionOf({ settings: { gates, start, layout } }) {
         "The largest in view is in full colour."
       : "**Below**, the entropy of the qubits to the left of every cut, at every step.";
   const ring = "The ring is drawn opened out, so whatever is shared across its join crosses every cut.";
-  return [top, bottom, layout === "line" ? "" : ring].join(" ").trim();
+  return [top, bottom, layout === "line" || circuits[0].rate === null ? "" : ring].join(" ").trim();
 }
 
 /** The entropy at each cut, after the step shown. @param {Scene} scene */
 export function rowsOf({ circuits, step }) {
   const row = (/** @type {number} */ size) => ({
     "qubits to the left": size,
-    ...Object.fromEntries(circuits.map((circuit) => [`p = ${circuit.rate}`, entropyOf(circuit, step, size)])),
+    ...Object.fromEntries(
+      circuits.map((circuit) => [
+        circuit.rate === null ? "entropy" : `p = ${circuit.rate}`,
+        entropyOf(circuit, step, size),
+      ]),
+    ),
   });
   return Array.from({ length: circuits[0].width }, (_, site) => row(site + 1));
 }

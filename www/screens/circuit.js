@@ -1,9 +1,9 @@
 // The Circuit screen: one circuit and its trajectories (Fig. 1).
 
 import { circuitCard } from "../circuit/card.js";
+import { EDITING, reseeding, workbench } from "../circuit/editing/workbench.js";
+import { trainer } from "../circuit/editing/trainer.js";
 import { OPENING_SEED } from "../circuit/model.js";
-import { isLocked, locksOf } from "../ui/controls.js";
-import { Experiment } from "../ui/experiment.js";
 import { explainer, glossary, heading } from "../ui/screen.js";
 
 /**
@@ -11,17 +11,17 @@ import { explainer, glossary, heading } from "../ui/screen.js";
  * @param {import("../ui/address.js").Route} route
  */
 export function mount(root, route) {
-  const reseed = () => experiment.set({ seed: (Number(experiment.values.seed) || 0) + 1 });
-  const onNewCircuit = isLocked(locksOf(route), "seed") ? undefined : reseed;
+  const onNewCircuit = reseeding(route, () => experiment);
   const card = circuitCard({ signal: route.signal, onNewCircuit });
-  const experiment = new Experiment({
+  /** @type {import("../ui/experiment.js").Experiment} */
+  const experiment = workbench(card, {
     study: "circuit",
     route,
     settings: { seed: OPENING_SEED },
-    main: ["p", "L", "T", "gates", "layout"],
+    main: ["p", "L", "T", "gates", "layout", "reference"],
     onReport: card.show,
   });
-  experiment.above.append(card.element);
+  if (!experiment.isLocked("decoder")) card.decoding.append(trainer(experiment));
   root.append(
     heading(
       "Which measurements give the reference away?",
@@ -41,6 +41,7 @@ export function mount(root, route) {
         "a cluster, and Z on single qubits, which takes them out. R is pure once its cluster has no qubit left. A " +
         "cluster can grow by many qubits in a step, so there is no light cone.",
     ),
+    explainer("How to change the circuit", ...EDITING),
     explainer(
       "What the words mean",
       glossary({

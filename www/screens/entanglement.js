@@ -1,10 +1,10 @@
 // The Entanglement screen: one circuit's entanglement in space and time, and then that of many.
 
+import { EDITING, reseeding, workbench } from "../circuit/editing/workbench.js";
 import { writeLink } from "../engine/links.js";
 import { entanglementCard } from "../entanglement/card.js";
 import { panelsOf } from "../entanglement/circuits.js";
-import { isLocked, locksOf, ratesUpTo } from "../ui/controls.js";
-import { Experiment } from "../ui/experiment.js";
+import { ratesUpTo } from "../ui/controls.js";
 import { explainer, glossary, heading } from "../ui/screen.js";
 
 /** @import { Span } from "../ui/inputs.js" */
@@ -59,17 +59,17 @@ const TERMS = {
 
 /** @param {HTMLElement} root @param {import("../ui/address.js").Route} route */
 export function mount(root, route) {
-  const reseed = () => experiment.set({ seed: (Number(experiment.values.seed) || 0) + 1 });
   const step = Number(route.page[STEP]);
   const card = entanglementCard({
     signal: route.signal,
     step: Number.isInteger(step) && step > 0 ? step : undefined,
     onStep: (shown) => experiment.setForPage(STEP, shown),
-    onNewCircuit: isLocked(locksOf(route), "seed") ? undefined : reseed,
+    onNewCircuit: reseeding(route, () => experiment),
   });
   // It follows the sliders by itself, even while the ensemble waits for Run.
   card.element.classList.add("apart");
-  const experiment = new Experiment({
+  /** @type {import("../ui/experiment.js").Experiment} */
+  const experiment = workbench(card, {
     study: "entanglement",
     route,
     main: ["p", "L", "T", "gates"],
@@ -81,7 +81,6 @@ export function mount(root, route) {
     },
     onInputs: () => void card.follow(experiment.link),
   });
-  experiment.above.append(card.element);
   root.append(
     heading(
       "Does a chain's entanglement grow with its length?",
@@ -98,6 +97,12 @@ export function mount(root, route) {
         "figures under them average many other circuits, for every $L$ and $p$ in the lists.",
       "The Ising chain is **percolation** in space and time. Qubits in one cluster share one bit, so a region's " +
         "entropy counts the clusters that lie partly inside it. It has an area law on both sides of $p = 1/2$.",
+    ),
+    explainer(
+      "How to change the circuit",
+      "Press **Edit the circuit** to see its gates, or click a qubit under the arcs to measure it in the step on show. " +
+        "Once it is edited, the figures below are of this circuit alone.",
+      ...EDITING,
     ),
     explainer("What the words mean", glossary(TERMS)),
   );

@@ -129,6 +129,11 @@ export class Controls {
     for (const [name, control] of this.#controls) control.show(values[name] ?? "", values);
   }
 
+  /** Shows all others. @param {string[]} names */
+  hide(names) {
+    for (const [name, control] of this.#controls) control.element.hidden = names.includes(name);
+  }
+
   /** Phones leave the caret in a box when a button is tapped, and what was typed would not count. @param {EventTarget | null} tapped */
   finishTyping(tapped) {
     const box = document.activeElement;

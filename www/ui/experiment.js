@@ -28,6 +28,7 @@ import { rich } from "./text.js";
  * @property {AbortSignal} [signal] Ends an experiment that has no route.
  * @property {Values} [settings] Where it starts, unless a link names an experiment.
  * @property {boolean | import("./presets.js").Preset[]} [presets]
+ * @property {import("./presets.js").Preset[]} [examples] More presets, set apart from the study's.
  * @property {"side" | "top"} [layout] Where the controls go, given room.
  * @property {boolean} [live] False leaves out the training panel.
  * @property {boolean} [listsTables] Starts with the list of tables open.
@@ -35,7 +36,7 @@ import { rich } from "./text.js";
  * @property {import("./results.js").ChooseFigures} [figures]
  *
  * @typedef {object} Listener
- * @property {(inputs: Inputs) => void} [onInputs] The first, and each change, before anything is planned.
+ * @property {(inputs: Inputs) => void} [onInputs] The first to `watch`.
  * @property {(summary: Summary) => void} [onPlan]
  * @property {(summary: Summary) => void} [onStart]
  * @property {(report: Report) => void} [onReport]
@@ -71,6 +72,10 @@ export class Experiment {
   /** @type {ReturnType<typeof handOut> | undefined} */
   #handOut;
   #record;
+  /** @type {((inputs: Inputs) => void)[]} */
+  #watchers = [];
+  /** For settings that have a screen's own view as their control. @type {Map<string, (message: string) => void>} */
+  #errorViews = new Map();
 
   /** @param {Options} options */
   constructor(options) {
@@ -129,6 +134,26 @@ export class Experiment {
   /** The present settings, as the text after `#`. */
   get link() {
     return writeLink(pairsOf(this.#store.state.inputs));
+  }
+
+  /** @param {string} name */
+  isLocked(name) {
+    return isLocked(this.#locked, name);
+  }
+
+  /** @param {(inputs: Inputs) => void} listener Hears of the first inputs and of each change, before anything is planned. */
+  watch(listener) {
+    this.#watchers.push(listener);
+  }
+
+  /** Sends a setting's refusals to a view of the screen's own. @param {string} name @param {(message: string) => void} show */
+  showErrorsOf(name, show) {
+    this.#errorViews.set(name, show);
+  }
+
+  /** Hides the controls of settings that have no effect at present. @param {string[]} names */
+  hide(names) {
+    this.#controls?.hide(names);
   }
 
   /** Changes some settings, as the user would. Undefined gives one its default. @param {Values} changes */
@@ -208,13 +233,14 @@ export class Experiment {
 
   /** @param {import("./studies.js").Study} study */
   #build({ name, settings, takesData, presets: own }) {
-    const { route, presets = true } = this.#options;
+    const { route, presets = true, examples = [] } = this.#options;
     const onChange = (/** @type {string} */ setting, /** @type {string} */ text, isSameDrag = false) =>
       this.set({ [setting]: text || undefined }, isSameDrag);
     this.#controls = new Controls(settings, { ...this.#options, locked: this.#locked }, onChange);
     this.#side.append(this.#controls.main, this.panel, this.#controls.more || "");
     const offered = this.#locked.includes(ALL) || !presets ? [] : presets === true ? own : presets;
     this.#presets.offer(name, offered, (chosen) => this.replace(chosen));
+    this.#presets.offer(name, examples, (chosen) => this.replace(chosen), "Small circuits:");
     if (takesData) this.#results.label.textContent = "This result is for the earlier files or settings.";
     if (route && !takesData && this.#locked.length === 0) {
       this.#handOut = handOut(settings, () => this.#pairs());
@@ -229,7 +255,7 @@ export class Experiment {
     this.#handOut?.update();
     this.#training.clear();
     this.#record?.(state.inputs);
-    this.#options.onInputs?.(state.inputs);
+    for (const listener of [this.#options.onInputs, ...this.#watchers]) listener?.(state.inputs);
   }
 
   /** @param {Summary} [summary] */
@@ -243,6 +269,7 @@ export class Experiment {
     // An error stays until its successor is known, or it would flicker in a drag.
     if (phase === "planning") return "";
     this.#controls?.showError();
+    for (const [name, show] of this.#errorViews) show(name === error?.setting ? error.message : "");
     this.#alerts.replaceChildren();
     this.#training.end(phase === "done");
     if (error) return this.#fail(error);
@@ -265,7 +292,7 @@ export class Experiment {
   #fail(error) {
     const { settings = {}, onQuestion, onError } = this.#options;
     if (onQuestion?.(error)) return "Waiting for your answer.";
-    const isBesideControl = this.#controls?.showError(error);
+    const isBesideControl = this.#controls?.showError(error) || this.#errorViews.has(error.setting ?? "");
     if (!isBesideControl) this.#alerts.append(notice(error.message, "error"));
     const reset = h("button", { onclick: () => this.replace(settings) }, "Use the default settings");
     const offersReset = error.kind === "refused" && !this.#store.state.study?.takesData;

@@ -9,8 +9,9 @@ import { rich } from "./text.js";
 export class Presets {
   element = h("div", { class: "presets", role: "group", "aria-label": "Presets" });
 
-  /** @param {string} study @param {Preset[]} presets @param {(settings: string) => void} onChoose */
-  offer(study, presets, onChoose) {
+  /** @param {string} study @param {Preset[]} presets @param {(settings: string) => void} onChoose @param {string} [title] Stands before them. */
+  offer(study, presets, onChoose, title) {
+    if (title && presets.length > 0) this.element.append(h("span", null, title));
     for (const { label, settings } of presets) {
       const link = fullLink({ study, ...readLink(settings) });
       const attributes = { "data-link": link, onclick: () => onChoose(settings) };
