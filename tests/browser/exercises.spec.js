@@ -152,7 +152,10 @@ async function wrongAnswer(question, right) {
   return choices.find((choice) => choice !== right) ?? -7;
 }
 
-for (const name of readFileSync("www/exercises/index.txt", "utf8").trim().split("\n")) {
+const NAMES = readFileSync("www/exercises/index.txt", "utf8").trim().split("\n");
+
+// The puzzle has its walk in puzzles.spec.js.
+for (const name of NAMES.filter((name) => name !== "hide-and-seek")) {
   test(`${name} rejects wrong answers, accepts right ones, and can be completed`, async ({ page }) => {
     await open(page, `exercise=${name}`);
     await expect(page.locator(".experiment")).toHaveCount(0);

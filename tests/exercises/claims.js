@@ -141,4 +141,29 @@ export const CLAIMS = {
     yield ["about 60 pairs", answer(4), 50, 75];
     yield ["the learned bases need as few as before", answer(5) / answer(4), 0.75, 1.33];
   },
+
+  async *"hide-and-seek"({ part, solver }) {
+    const [seek, hide, ghz] = ["Edit 1", "Edit 2", "Edit 3"].map(part);
+    const lab = solver("Edit 1");
+    const start = await lab.settings(seek);
+    const measuring = (qubits) => ({
+      ...start,
+      edits: qubits.map((qubit) => `t4_q${qubit}.Z`).join() || "none",
+    });
+    const working = [];
+    for (const qubits of subsetsOf([0, 1, 2, 3, 4, 5]))
+      if (await lab.meetsGoal(seek, measuring(qubits))) working.push(qubits);
+    const fewest = Math.min(...working.map(({ length }) => length));
+    yield ["a few measurements are enough", fewest, 2, 3];
+    yield ["the lab asks for just that many", (await lab.solution(seek, start)).count - fewest, 0];
+    yield ["all six always work", working.filter(({ length }) => length === 6).length, 1];
+    for (const qubits of working.filter(({ length }) => length === fewest))
+      yield ["one gate hides R from any solution", (await lab.solution(hide, measuring(qubits)))?.count, 1];
+    yield ["X needs all three", (await lab.solution(ghz, await lab.settings(ghz))).count, 3];
+    yield [
+      "Z needs one",
+      Number(await lab.meetsGoal(ghz, { ...(await lab.settings(ghz)), edits: "t4_q2.Z" })),
+      1,
+    ];
+  },
 };

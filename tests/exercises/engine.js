@@ -44,11 +44,11 @@ export async function scriptEngine(native) {
     return folders.get(program);
   };
 
+  const call = (name, ...args) => JSON.parse(studies[name](...args));
+  const writeLink = (settings) => call("writeLink", JSON.stringify(Object.entries(settings)));
+
   async function plan(settings) {
-    const link =
-      typeof settings === "string"
-        ? settings
-        : JSON.parse(studies.writeLink(JSON.stringify(Object.entries(settings))));
+    const link = typeof settings === "string" ? settings : writeLink(settings);
     const planned = new (await bundleFor(link)).Plan(link, []);
     const summary = JSON.parse(planned.summary());
     planned.free();
@@ -72,7 +72,9 @@ export async function scriptEngine(native) {
   return {
     plan,
     run,
-    readLink: (link) => Object.fromEntries(JSON.parse(studies.readLink(link, false))),
-    figures: async (report) => JSON.parse(studies.figures(JSON.stringify(report))),
+    call,
+    writeLink,
+    readLink: (link) => Object.fromEntries(call("readLink", link, false)),
+    figures: async (report) => call("figures", JSON.stringify(report)),
   };
 }

@@ -13,6 +13,7 @@ import { Solver } from "./solver.js";
 /** The columns of one part. Until they are found they are empty. @param {Part} part @returns {Row} */
 function blankColumns({ kind, label }) {
   if (kind === "question") return { [label]: null, [`${label} within`]: null };
+  if (kind === "edit") return { [`${label} seed`]: null, [label]: null, [`${label} edits`]: null };
   return kind === "run" ? { [`${label} seed`]: null } : kind === "decode" ? { [label]: null } : {};
 }
 
@@ -21,6 +22,12 @@ export async function columnsOf(part, solver) {
   const { kind, label } = part;
   if (kind === "run") return { [`${label} seed`]: (await solver.settings(part)).seed };
   if (kind === "decode") return { [label]: ruleOf(await solver.circuit(part)) };
+  if (kind === "edit") {
+    const start = await solver.ownStart(part);
+    const { edits = "no short solution", count = null } =
+      (start && (await solver.solution(part, start))) ?? {};
+    return { [`${label} seed`]: start?.seed ?? null, [label]: edits, [`${label} edits`]: count };
+  }
   if (kind !== "question") return {};
   const { value } = await solver.answer(part);
   const within = typeof value === "number" ? margin(value, part.within) : 0;

@@ -18,7 +18,7 @@ export const RIVALS = [
 /** @param {Puzzle} puzzle */
 export function ruleOf({ circuit, purification }) {
   const factors = circuit.keys.map((at) => measurementName(circuit, at));
-  return `R = ${[signText(purification.constant), ...factors].join(" × ")}`;
+  return `R = ${[signText(Number(purification.constant)), ...factors].join(" × ")}`;
 }
 
 /** Each shot with R's sign. @param {Puzzle} puzzle */

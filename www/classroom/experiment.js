@@ -1,6 +1,9 @@
 // The live experiment inside an exercise. What it shows is kept with the student's work.
 
 import { circuitCard } from "../circuit/card.js";
+import { Editor } from "../circuit/editing/editor.js";
+import { TextPane, exclusiveSettings } from "../circuit/editing/text-pane.js";
+import { CIRCUIT_SETTINGS, isGiven } from "../circuit/model.js";
 import { entanglementCard } from "../entanglement/card.js";
 import { collapseByHand } from "../screens/critical/by-hand.js";
 import { observablesCard } from "../screens/observables/card.js";
@@ -14,6 +17,7 @@ import { engine, respelt } from "./engine.js";
 import { messageOf } from "./pieces.js";
 
 /** @import { Report, Row, Summary } from "../engine/types.js" */
+/** @import { Card } from "../circuit/editing/workbench.js" */
 /** @import { Figure } from "../ui/figure.js" */
 /** @import { Part } from "./format.js" */
 /** @import { Sitting } from "./sitting.js" */
@@ -45,7 +49,7 @@ export function figuresOf(run, all, study) {
  * @param {Part} run
  * @param {string} study
  * @param {Sitting} sitting
- * @returns {{ element: HTMLElement, show(report: Report): unknown } | undefined}
+ * @returns {{ element: HTMLElement, show(report: Report): unknown } & Partial<Card> | undefined}
  */
 function cardFor(run, study, { progress, signal }) {
   const view = viewOf(run, study);
@@ -115,11 +119,18 @@ export async function experimentPart(run, sitting) {
       void progress.keepResult(run, { report, training: [...training.values()].slice(-MOST_CURVES) });
   }
 
+  const offers = (/** @type {string} */ name) => Boolean(card?.stage && run.controls?.includes(name));
+  const unused =
+    card?.stage && !offers("stim")
+      ? exclusiveSettings(study)[isGiven(start.settings.stim) ? "random" : "own"]
+      : [];
+
   const experiment = new Experiment({
     study,
     signal,
     settings: withoutStudy(resumed),
     main: run.controls ?? [],
+    hidden: [...CIRCUIT_SETTINGS, ...unused],
     locked,
     presets: false,
     layout: "top",
@@ -140,6 +151,12 @@ export async function experimentPart(run, sitting) {
     },
   });
   if (card) experiment.above.append(card.element);
+  if (card?.stage && offers("edits") && !experiment.isLocked("edits"))
+    card.attach?.(new Editor(experiment, card.stage, { signal, start: stated.edits }));
+  if (offers("stim")) {
+    const options = { study, signal, isLocked: experiment.isLocked("stim"), drops: experiment.element };
+    experiment.panel.append(new TextPane(experiment, options).element);
+  }
   experiment.panel.append(reset);
   return h("div", { class: "stack" }, mistake, experiment.element);
 }

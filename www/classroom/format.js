@@ -29,7 +29,13 @@ const MOST_PARTS = 200;
  * @property {"hidden" | "shown"} [key]
  * @property {Query} [answer]
  * @property {Tolerance} [within]
- * @property {Part} [run] The experiment that a question is about.
+ * @property {string} [circuit] In Stim's language.
+ * @property {Requirement[]} goal
+ * @property {string[]} [allow]
+ * @property {number[]} [steps]
+ * @property {{ least: number, most: number }} [fewest] How many edits the shortest solution has.
+ * @property {Part} [run] The experiment that a question is about, or that a chain of [edit]s began with.
+ * @property {Part} [previous] The [edit] whose solution this one starts from.
  *
  * @typedef {{ title: string, summary?: string, minutes?: number, text: string, parts: Part[] }} Exercise
  */
@@ -39,14 +45,23 @@ const KINDS = {
   "": { needs: ["format", "title"], takes: ["summary", "minutes"] },
   read: { needs: [], takes: [] },
   predict: { needs: [], takes: ["choice", "solution"] },
-  run: { needs: ["settings"], takes: ["controls", "figures", "require", "seed", "key"] },
+  run: { needs: ["settings"], takes: ["circuit", "controls", "figures", "require", "seed", "key"] },
   question: { needs: ["answer"], takes: ["settings", "within", "choice", "hint", "solution"] },
   decode: { needs: ["settings"], takes: ["require", "seed", "hint", "solution"] },
+  edit: {
+    needs: ["goal"],
+    takes: ["settings", "circuit", "allow", "steps", "fewest", "require", "seed", "key", "hint", "solution"],
+  },
   explain: { needs: [], takes: ["hint", "solution"] },
 };
 const SECTIONS = Object.keys(KINDS).slice(1);
-const REPEATABLE = ["choice", "hint", "require"];
+const REPEATABLE = ["choice", "hint", "require", "goal"];
 const FIELDS = new Set(Object.values(KINDS).flatMap(({ needs, takes }) => [...needs, ...takes]));
+/** Outside an [edit], a sentence may begin with one of these and a colon, as in “Goal: find the key.” */
+const EVERYDAY_WORDS = ["circuit", "goal", "allow", "steps", "fewest"];
+
+/** Whether a word is a field's name in whatever case it is written. @param {string} word @param {string} kind */
+const isReserved = (word, kind) => FIELDS.has(word) && (kind === "edit" || !EVERYDAY_WORDS.includes(word));
 
 /** @param {string} text */
 const list = (text) => text.split(/[,;\s]+/).filter(Boolean);
@@ -65,6 +80,19 @@ function positiveNumber(text) {
   return Number(text);
 }
 
+/** @param {string} text */
+function wholeNumber(text) {
+  if (!/^[1-9]\d*$/.test(text)) throw new Error(`“${text}” is not a whole number from 1 up.`);
+  return Number(text);
+}
+
+/** @param {string} text Such as “3” or “2 to 3”. */
+function wholeRange(text) {
+  const [least, most = least, ...more] = text.split(/\s+to\s+/i).map(wholeNumber);
+  if (most < least || more.length > 0) throw new Error(`“${text}” is not a range such as “2 to 3”.`);
+  return { least, most };
+}
+
 /** @type {Record<string, (text: string) => unknown>} Other fields are text. */
 const READERS = {
   format: (text) => {
@@ -79,6 +107,10 @@ const READERS = {
   key: oneOf(["hidden", "shown"]),
   answer: parseQuery,
   require: parseRequirement,
+  goal: parseRequirement,
+  allow: list,
+  steps: (text) => list(text).map(wholeNumber),
+  fewest: wholeRange,
   within: (text) => {
     const isRelative = text.endsWith("%");
     return { amount: positiveNumber(text.replace(/\s*%$/, "")) / (isRelative ? 100 : 1), isRelative };
@@ -108,7 +140,7 @@ function checkText(text, line, { kind, prose, fields, hadText }, open) {
   const isFree = (/** @type {string} */ field) =>
     REPEATABLE.includes(field) || !fields.some(({ name }) => name === field);
   const place = {
-    fields: [...needs, ...takes].filter(isFree),
+    fields: [...needs, ...takes].filter((field) => isFree(field) && isReserved(field, kind)),
     isAmongFields: fields.length > 0 && kind !== "",
     isMidSentence: /[^.?!]$/.test(above) && (open === prose || isSentence(last)),
   };
@@ -117,6 +149,11 @@ function checkText(text, line, { kind, prose, fields, hadText }, open) {
   if (section) throw errorAt(line, `${quoted} begins no section. Write [${section}] on a line of its own.`);
   if (field)
     throw errorAt(line, `${quoted} is not a field. Begin it with “${field}:”, or reword it if it is text.`);
+  if (last === "circuit" && open === prose)
+    throw errorAt(
+      line,
+      `${quoted} follows an empty line, which ends “circuit:”. Remove that line, or move text above the fields.`,
+    );
   if (last === "solution" && open === prose && above === "" && hadText) {
     const remedy = "Remove the empty line if it is part of the solution, or else move it above the fields.";
     throw errorAt(line, `${quoted} would be shown from the start. ${remedy}`);
@@ -135,7 +172,7 @@ function splitSections(source) {
     const [, word = "", rest] = /^([a-z]+)\s*:(?!\/\/)(.*)$/i.exec(text) ?? [];
     // A sentence may begin “Note:”, and a wrapped line with any word. Elsewhere a word and a colon mean a field.
     const isWrapped = open === section.prose ? Boolean(open.at(-1)) : /^\s/.test(untrimmed);
-    const isField = FIELDS.has(word.toLowerCase()) || (/^[a-z]+$/.test(word) && !isWrapped);
+    const isField = isReserved(word.toLowerCase(), section.kind) || (/^[a-z]+$/.test(word) && !isWrapped);
     if (kind) {
       if (!SECTIONS.includes(kind))
         throw errorAt(line, `there is no section [${kind}]. There are [${SECTIONS.join("], [")}].`);
@@ -167,6 +204,7 @@ function readSection({ kind, line, prose, fields }) {
     choice: [],
     hint: [],
     require: [],
+    goal: [],
   };
   for (const { name, line, lines } of fields) {
     const allowed = [...needs, ...takes];
@@ -177,7 +215,7 @@ function readSection({ kind, line, prose, fields }) {
       );
     const isRepeatable = REPEATABLE.includes(name);
     if (!isRepeatable && name in part) throw errorAt(line, `${place} has “${name}:” twice.`);
-    const text = lines.join(" ").trim();
+    const text = lines.join(name === "circuit" ? "\n" : " ").trim();
     if (text === "") throw errorAt(line, `“${name}:” is empty.`);
     try {
       const value = READERS[name] ? READERS[name](text) : text;
@@ -186,7 +224,9 @@ function readSection({ kind, line, prose, fields }) {
       throw errorAt(line, `in “${name}:”, ${/** @type {Error} */ (error).message}`);
     }
   }
-  const missing = needs.find((name) => !(name in part));
+  // A circuit of the exercise's own needs no other setting.
+  if (part.circuit) part.settings ??= "study=circuit";
+  const missing = needs.find((name) => !(name in part) || part[name]?.length === 0);
   if (missing) throw errorAt(line, `${place} needs a line that begins “${missing}:”.`);
   return part;
 }
@@ -202,6 +242,19 @@ function checkQuestion(question) {
   const { line, answer, run } = question;
   if (answer && "literal" in answer) requireOffered(question, answer.literal);
   else if (!run) throw errorAt(line, "this question looks its answer up, so a [run] must come before it.");
+}
+
+/** An [edit] with no circuit of its own goes on from the solution of the one above. @param {Part} edit @param {Part[]} above */
+function continueEdit(edit, above) {
+  edit.previous = above.findLast(({ kind }) => kind === "edit");
+  if (!edit.previous)
+    throw errorAt(edit.line, "the first [edit] needs a line that begins “settings:” or “circuit:”.");
+  if (edit.fewest || edit.seed || edit.require.length > 0)
+    throw errorAt(
+      edit.line,
+      "“fewest:”, “require:” and “seed:” pick a circuit, but this [edit] goes on with the one above.",
+    );
+  edit.run = edit.previous.run ?? edit.previous;
 }
 
 /** “Question 2”, or just “Question” if there is no other. @param {Part} part @param {Part[]} parts */
@@ -229,6 +282,7 @@ export function parseExercise(source) {
   if (parts.length === 0) throw new Error("The exercise has no sections, such as [run] or [question].");
   for (const [index, part] of parts.entries()) {
     part.label = labelOf(part, parts);
+    if (part.kind === "edit" && !part.settings) continueEdit(part, parts.slice(0, index));
     if (part.kind !== "question") continue;
     part.run = parts.slice(0, index).findLast(({ kind }) => kind === "run");
     checkQuestion(part);

@@ -8,6 +8,9 @@ import { rich } from "../ui/text.js";
 /** @import { Part } from "./format.js" */
 /** @import { Sitting } from "./sitting.js" */
 
+/** Outside an assignment, a student who is stuck may see the answer after this many tries. */
+export const TRIES_BEFORE_ANSWER = 3;
+
 /** Paragraphs, and lists whose lines begin with a dash. @param {string} text */
 export function prose(text) {
   const block = (/** @type {string} */ source) =>

@@ -15,6 +15,7 @@ import { engine } from "./engine.js";
 import { figuresOf, isSlow, settingsOf, viewOf } from "./experiment.js";
 import { raceTable } from "./game.js";
 import { messageOf, prose } from "./pieces.js";
+import { startOf } from "./puzzle.js";
 import { confirmVerdict } from "./sitting.js";
 
 /** @import { Report, Row } from "../engine/types.js" */
@@ -132,7 +133,7 @@ function taskOnSheet({ kind, choice }, { given, draft, done, revealed, tries = 0
     h("p", { class: "given" }, choice.length > 0 ? rich(text) : text);
   const mark = revealed ? "Answer shown by the lab" : done ? "Right" : "Not right";
   const details = [
-    given && kind === "question" && `${mark}. Tries: ${tries}.`,
+    given && ["question", "edit"].includes(kind) && `${mark}. Tries: ${tries}.`,
     hints > 0 && `Hints: ${hints}.`,
   ];
   const unchecked = draft?.trim() !== given && draft?.trim();
@@ -145,17 +146,26 @@ function taskOnSheet({ kind, choice }, { given, draft, done, revealed, tries = 0
   ];
 }
 
+/** The solution, or else the circuit that the student left. @param {Part} edit @param {Sitting} sitting */
+async function editOnSheet(edit, sitting) {
+  const puzzle = await startOf(edit, sitting);
+  const work = sitting.progress.of(edit);
+  const edits = work.done ? work.given : (work.draft ?? work.given);
+  const report = puzzle && edits ? await sitting.solver.report({ ...puzzle.start, edits }) : undefined;
+  return [report && circuitPicture(edit, report), taskOnSheet(edit, { ...work, link: report?.link })];
+}
+
 /** An experiment that fails costs the sheet that one part. @param {Part} part @param {Sitting} sitting */
 async function section(part, sitting) {
   const failure = (/** @type {unknown} */ error) =>
     h("p", null, `The lab could not go over this part. ${messageOf(error)}`);
-  const content =
-    part.kind === "run"
-      ? await runOnSheet(part, sitting).catch(failure)
-      : [
-          await confirmVerdict(part, sitting).then(() => "", failure),
-          taskOnSheet(part, sitting.progress.of(part)),
-        ];
+  const withExperiment = { run: runOnSheet, edit: editOnSheet }[part.kind];
+  const content = withExperiment
+    ? await withExperiment(part, sitting).catch(failure)
+    : [
+        await confirmVerdict(part, sitting).then(() => "", failure),
+        taskOnSheet(part, sitting.progress.of(part)),
+      ];
   return h("section", null, h("h2", null, part.label), prose(part.text), content);
 }
 

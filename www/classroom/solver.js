@@ -1,7 +1,8 @@
 // Runs an exercise's experiments for one student, and finds the answers in their reports.
 
-import { readCircuit } from "../circuit/model.js";
+import { isGiven, readCircuit } from "../circuit/model.js";
 import { EXAMPLES, STREAK } from "./decoding.js";
+import { editions, movesOf, rulesOf } from "./edit-search.js";
 import { errorAt, requireOffered } from "./format.js";
 import { mayLackFigure } from "./outputs.js";
 import { evaluate, isMet } from "./query.js";
@@ -14,12 +15,17 @@ import { evaluate, isMet } from "./query.js";
 const SEARCH = { seeds: 1000, seconds: 0.02 };
 /** A slower one, or a `require: … with`, is tried on the few seeds that get that far. */
 const SLOW_SEARCH = { seeds: 10, seconds: 5 };
+/** Edited circuits that are run in search of one solution, and over all the seeds that `fewest` tries. */
+const EDIT_SEARCH = { each: 1000, all: 10_000 };
 
 /**
+ * @typedef {{ edits: string, count: number }} Solution Of an [edit]: the setting, and how many edits it adds.
  * @typedef {Record<string, string>} Settings
  *
  * @typedef {object} Engine The page's workers, or whatever a script has in their place.
  * @property {(link: string) => Settings} readLink
+ * @property {(settings: Settings) => string} writeLink
+ * @property {(name: string, ...args: unknown[]) => any} call An export of the core.
  * @property {(settings: Settings | string) => Promise<Summary>} plan
  * @property {(settings: Settings | string, options: { signal: AbortSignal }) => Promise<Report>} run
  * @property {(report: Report) => Promise<{ id: string }[]>} figures
@@ -48,6 +54,9 @@ export class Solver {
   #running = new Map();
   /** @type {Map<Part, Promise<Settings>>} */
   #settled = new Map();
+  /** By the line of each [edit], and the link that it starts from. @type {Map<string, Solution | undefined>} */
+  #solutions = new Map();
+  #editsTried = 0;
   #engine;
   #seed;
   #signal;
@@ -69,7 +78,7 @@ export class Solver {
   }
 
   /**
-   * The settings of a [run] or [decode], with the first seed from the student's on that meets its requirements.
+   * The settings of a [run], [decode] or [edit], with the first seed from the student's on that meets its requirements.
    * @param {Part} part
    */
   settings(part) {
@@ -83,7 +92,10 @@ export class Solver {
   /** @param {Part} part @returns {Promise<Settings>} */
   async #findSettings(part) {
     const stated = this.#engine.readLink(part.settings ?? "");
-    const summary = await this.#engine.plan(stated);
+    if (part.circuit) stated.stim = part.circuit;
+    const summary = await this.#engine.plan(stated).catch((error) => {
+      throw part.circuit && error.setting === "stim" ? new Error(`in “circuit:”, ${error.message}`) : error;
+    });
     stated.study = summary.settings.study;
     const unknown = part.controls?.find((name) => !(name in summary.settings));
     if (unknown) {
@@ -96,10 +108,25 @@ export class Solver {
     const quick = part.require.filter(({ settings }) => isQuick && !settings);
     const slow = part.require.filter((requirement) => !quick.includes(requirement));
 
+    if (part.kind === "edit") {
+      if (stated.study !== "circuit" || !isQuick || summary.units > 1)
+        throw new Error("[edit] needs one small circuit, with study=circuit and no network.");
+      rulesOf(this.#engine, stated, part);
+    }
+
     let [tried, candidates] = [0, 0];
+    const mostEdits = this.#editsTried + EDIT_SEARCH.all;
     while (tried < SEARCH.seeds && candidates < SLOW_SEARCH.seeds) {
       const settings = { ...stated, seed: String(first + tried++) };
       if (!(await this.#meetsQuick(settings, quick))) continue;
+      if (part.fewest && !(await this.#hasFewest(part, settings))) {
+        // The seed changes nothing in a circuit that is written out.
+        if (isGiven(stated.stim) || this.#editsTried > mostEdits)
+          throw new Error(
+            "no circuit was found whose shortest solution has as many edits as “fewest:” says.",
+          );
+        continue;
+      }
       if (await this.#meetsSlow(settings, slow)) return settings;
       candidates++;
     }
@@ -124,6 +151,61 @@ export class Solver {
       if (!isMet(requirement, await this.report(link))) return false;
     }
     return true;
+  }
+
+  /** @param {Part} edit @param {Settings} start */
+  async #hasFewest(edit, start) {
+    const found = await this.solution(edit, start);
+    return found !== undefined && found.count >= (edit.fewest?.least ?? 0);
+  }
+
+  /** @param {Part} edit @param {Settings} settings With the edits. */
+  meetsGoal(edit, settings) {
+    const [direct, changed] = [false, true].map((has) =>
+      edit.goal.filter((goal) => Boolean(goal.settings) === has),
+    );
+    return blaming(
+      edit,
+      async () => (await this.#meetsQuick(settings, direct)) && this.#meetsSlow(settings, changed),
+    );
+  }
+
+  /**
+   * One of the shortest, found by trying every allowed edit, then every pair, and so on.
+   * @param {Part} edit @param {Settings} start
+   * @returns {Promise<Solution | undefined>} Nothing if the search gives up, or passes the most that `fewest` allows.
+   */
+  async solution(edit, start) {
+    const key = `${edit.line} ${this.#engine.writeLink(start)}`;
+    if (!this.#solutions.has(key))
+      this.#solutions.set(key, await blaming(edit, () => this.#search(edit, start)));
+    return this.#solutions.get(key);
+  }
+
+  /** @param {Part} edit @param {Settings} start */
+  async #search(edit, start) {
+    const moves = movesOf(this.#engine, start, rulesOf(this.#engine, start, edit));
+    let tried = 0;
+    for (let count = 0; count <= (edit.fewest?.most ?? moves.length); count++) {
+      for (const edits of editions(this.#engine, start, moves, count)) {
+        if (await this.meetsGoal(edit, { ...start, edits })) return { edits, count };
+        this.#editsTried++;
+        if (++tried < EDIT_SEARCH.each) continue;
+        if (!edit.fewest) return undefined;
+        throw new Error(
+          `“fewest:” would have to try over ${EDIT_SEARCH.each} circuits. Narrow it with “allow:” or “steps:”.`,
+        );
+      }
+    }
+    return undefined;
+  }
+
+  /** Where an [edit] starts if the lab's own solutions are used for those before it. @param {Part} edit @returns {Promise<Settings | undefined>} */
+  async ownStart(edit) {
+    if (!edit.previous) return this.settings(edit);
+    const before = await this.ownStart(edit.previous);
+    const found = before && (await this.solution(edit.previous, before));
+    return found && { ...before, edits: found.edits };
   }
 
   /** @param {Settings} settings @param {string} changes */
@@ -193,7 +275,7 @@ export class Solver {
       }
       const report = await this.report(settings);
       const circuit = readCircuit(report);
-      if (!circuit?.purification || circuit.isNoisy) {
+      if (!circuit?.purification?.constant || circuit.isNoisy) {
         throw new Error(
           "[decode] needs a noiseless Clifford circuit that purifies. Add “require: purification_time in circuit from 1 to 4”.",
         );

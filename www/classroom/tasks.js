@@ -4,15 +4,21 @@
 import { h } from "../ui/dom.js";
 import { rich } from "../ui/text.js";
 import { isRight, lacksPercentSign, readings, valueText } from "./marking.js";
-import { aside, feedback, form, hints, messageOf, showText, submitButton } from "./pieces.js";
+import {
+  TRIES_BEFORE_ANSWER,
+  aside,
+  feedback,
+  form,
+  hints,
+  messageOf,
+  showText,
+  submitButton,
+} from "./pieces.js";
 import { confirmVerdict } from "./sitting.js";
 import { marginOf } from "./work.js";
 
 /** @import { Part } from "./format.js" */
 /** @import { Sitting } from "./sitting.js" */
-
-/** Outside an assignment, a student who is stuck may see the answer after this many tries. */
-const TRIES_BEFORE_ANSWER = 3;
 
 /** The part's choices, or a box to type in. @param {Part} part @param {string} label @param {Sitting} sitting */
 function answerBox(part, label, { progress, signal }) {

@@ -9,13 +9,13 @@ import { fingerprint } from "./names.js";
  * @typedef {{ report: Report, training: Row[] }} Result With the last news of each network's training.
  *
  * @typedef {object} Work
- * @property {string} [given] What the student last had checked, committed to, or wrote.
+ * @property {string} [given] What the student last had checked, committed to, or wrote. In an [edit], the setting `edits`.
  * @property {string} [draft] What they have typed or chosen since.
  * @property {boolean} [done]
  * @property {boolean} [revealed] The student asked to see the answer.
  * @property {number} [tries]
  * @property {number} [hints]
- * @property {string} [link] The experiment that the answer was checked against.
+ * @property {string} [link] The experiment that the answer was checked against, or that an [edit] started from.
  * @property {string} [within] And its margin, as `marginOf` writes it.
  * @property {boolean} [isOutdated] One of those two has changed, so the answer must be checked again.
  * @property {Row[]} [race] Of a [decode].
@@ -33,8 +33,12 @@ export const isTask = ({ kind }) => kind !== "read" && kind !== "run";
 export const marginOf = ({ within }) => JSON.stringify(within ?? null);
 
 /** Work stays with its question when others are moved or added. Changing this loses what is stored. @param {Part} part */
-export function keyOf({ kind, text, settings, answer, choice, run }) {
-  return fingerprint(JSON.stringify([kind, text, settings, answer, choice, run?.settings])).toString(36);
+export function keyOf({ kind, text, settings, answer, choice, run, circuit, goal, fewest }) {
+  const held = circuit ?? run?.circuit;
+  const editing = held || kind === "edit" ? [held, goal, fewest] : [];
+  return fingerprint(
+    JSON.stringify([kind, text, settings, answer, choice, run?.settings, ...editing]),
+  ).toString(36);
 }
 
 /** Each part's key. Parts that are worded alike are numbered. @param {Exercise} exercise */

@@ -8,6 +8,7 @@ import { decodingGame } from "./game.js";
 import { downloadWork, printWork, workOpener } from "./hand-in.js";
 import { plainName } from "./names.js";
 import { aside, feedback, form, lossWarning, messageOf, prose, submitButton } from "./pieces.js";
+import { editingPuzzle } from "./puzzle.js";
 import { openSitting } from "./sitting.js";
 import { keepName, keptName } from "./student.js";
 import { explanation, prediction, question } from "./tasks.js";
@@ -23,6 +24,7 @@ const BUILDERS = {
   run: experimentPart,
   question,
   decode: decodingGame,
+  edit: editingPuzzle,
   explain: explanation,
 };
 
@@ -47,7 +49,7 @@ function section(part, sitting) {
   );
   const fill = async () => {
     element.ariaBusy = "true";
-    if (part.require.length > 0)
+    if (part.require.length > 0 || part.fewest)
       body.replaceChildren(h("p", { class: "muted" }, "The lab is picking a circuit…"));
     try {
       body.replaceChildren((await build?.(part, sitting)) ?? "");
