@@ -136,7 +136,7 @@ test("an Ising chain's bonds and a Haar circuit's gates can be edited too", asyn
   await swapGate(page, { t: 1, qubit: 3 }, "SWAP");
   await clickAt(page, { t: 1, qubit: 4 });
   await expect(words(page)).toContainText("length 1.00");
-  await expect(page.getByLabel("The decoder to train")).not.toHaveValue("parity");
+  await expect(page.getByLabel("The decoder to train")).toHaveValue("mlp");
 });
 
 test("an edit leaves the window where it is, and a lock or another circuit leaves none", async ({ page }) => {

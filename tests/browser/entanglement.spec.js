@@ -161,5 +161,5 @@ test("the home screen fetches none of this screen's files", async ({ page }) => 
   await open(page);
   await settled(page);
   expect(fetched.length).toBeGreaterThan(10);
-  expect(fetched.filter((url) => url.includes("entanglement"))).toEqual([]);
+  expect(fetched.filter((url) => /entanglement|editing|listing|symbols/.test(url))).toEqual([]);
 });

@@ -8,6 +8,7 @@ import { asPng } from "../ui/figure.js";
 import { notice } from "../ui/screen.js";
 import { dataTable } from "../ui/table.js";
 import { formatEstimate } from "../ui/text.js";
+import { sketchOfReport } from "./listing.js";
 import { signOfBit } from "./model.js";
 import { standaloneSvg } from "./picture.js";
 import { circuitView } from "./view.js";
@@ -16,7 +17,7 @@ import { circuitView } from "./view.js";
 
 /** @param {import("./view.js").Options} options */
 export function circuitCard(options) {
-  const view = circuitView(options);
+  const view = circuitView({ ...options, sketchOf: sketchOfReport });
   /** @type {Report | undefined} */
   let shown;
 

@@ -2,10 +2,9 @@
 
 import { svg } from "../ui/dom.js";
 import { clamp } from "./frame.js";
-import { bar, disc, edge, path, text } from "./marks.js";
+import { bar, brickOver, disc, edge, path, text } from "./marks.js";
 import { NONE, signOfBit, signText, stateAt } from "./model.js";
 import { spansOf } from "./sketch.js";
-import { brickOver, symbols } from "./symbols.js";
 
 /** @import { Frame } from "./frame.js" */
 /** @import { Circuit, Shot } from "./model.js" */
@@ -232,6 +231,9 @@ function guides(frame, { step, story }) {
       ),
   ];
 }
+
+/** @param {Frame} frame @param {Moment} moment @param {Operation[]} shown */
+const symbols = (frame, moment, shown) => frame.sketch.symbols?.(frame, moment, shown);
 
 /** From back to front. */
 const LAYERS = [

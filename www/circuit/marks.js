@@ -3,6 +3,8 @@
 import { svg } from "../ui/dom.js";
 import { clamp } from "./frame.js";
 
+/** @import { Frame } from "./frame.js" */
+
 /** @param {string} name @param {string} d */
 export const path = (name, d) => svg("path", { class: name, d });
 
@@ -24,6 +26,15 @@ export function bar(x, top, bottom, thickness) {
 
 /**
  * A wire's height, kept within the window.
- * @param {import("./frame.js").Frame} frame @param {number} site @param {number} side −1 for its upper edge, 1 for its lower.
+ * @param {Frame} frame @param {number} site @param {number} side −1 for its upper edge, 1 for its lower.
  */
 export const edge = (frame, site, side = 0) => clamp(frame.y(site + side / 2), frame.top, frame.bottom);
+
+/** The extent of a brick over some wires. @param {Frame} frame @param {number[]} span */
+export function brickOver(frame, [from, to]) {
+  const overhang = Math.min(frame.siteHeight * 0.28, 9);
+  const top = Math.max(frame.y(from) - overhang, frame.top - 2);
+  const bottom = Math.min(frame.y(to) + overhang, frame.bottom + 2);
+  const thickness = Math.max(3, Math.min(frame.columnWidth * 0.68, 20));
+  return { top, bottom, thickness, isShown: to >= frame.firstSite && from <= frame.lastSite };
+}

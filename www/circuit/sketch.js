@@ -1,7 +1,6 @@
 // A circuit as the diagram lays it out: operations on a grid of columns and wires.
 
-import { callLocal } from "../engine/bundles.js";
-import { readLink, writeLink } from "../engine/links.js";
+import { readLink } from "../engine/links.js";
 
 /** @import { Report } from "../engine/types.js" */
 /** @import { Circuit } from "./model.js" */
@@ -30,6 +29,7 @@ import { readLink, writeLink } from "../engine/links.js";
  * @property {boolean} isScrambled
  * @property {number[]} offsets For steps 0 to T + 1, how many columns lie before them.
  * @property {(step: number) => Operation[]} at
+ * @property {typeof import("./symbols.js").symbols} [symbols] Draws what plain brickwork lacks.
  * @property {string} [omission] Why operations are missing from it.
  *
  * @typedef {{ column: number, site: number }} Cell Its column counts from the circuit's start.
@@ -38,40 +38,17 @@ import { readLink, writeLink } from "../engine/links.js";
 /** A step of brickwork has two columns. */
 export const [GATES, MEASUREMENTS] = [0, 1];
 
-/** @param {Operation} operation */
-const isOnOneSite = ({ kind, qubits }) => kind === "measurement" && qubits.length === 1;
-
 /** @param {number[]} columns Of each step. */
-function offsetsOf(columns) {
+export function offsetsOf(columns) {
   let before = 0;
   return [0, 0, ...columns.map((count) => (before += count))];
 }
 
 /** @param {{ width: number, depth: number, site: number | undefined }} size @param {Record<string, any>} settings */
-function brickwork({ width, depth, site }, { layout, gates, start }) {
+export function brickwork({ width, depth, site }, { layout, gates, start }) {
   const [isRing, isIsing, isScrambled] = [layout !== "line", gates === "ising", start === "scrambled"];
   const offsets = offsetsOf(Array(depth).fill(2));
   return { width, depth, site, isOwn: false, isRing, isIsing, isScrambled, offsets };
-}
-
-/** @param {string} link @returns {Sketch} */
-function ask(link) {
-  const { width, depth, own, reference, columns, operations } = callLocal("circuitOperations", link);
-  /** @type {Operation[][]} */
-  const steps = Array.from({ length: depth + 1 }, () => []);
-  // A constant bit of the record is on no wire.
-  for (const operation of operations) if (operation.qubits.length > 0) steps[operation.t].push(operation);
-  const sketch = {
-    ...brickwork({ width, depth, site: reference ?? undefined }, readLink(link)),
-    at: (/** @type {number} */ step) => steps[step],
-  };
-  if (!own) return sketch;
-  // Every step ends in a column where a measurement can be added.
-  const withRoom = (/** @type {number} */ count, /** @type {number} */ before) => {
-    const last = steps[before + 1].filter(({ column }) => column === count - 1);
-    return count > 0 && last.every(isOnOneSite) ? count : count + 1;
-  };
-  return { ...sketch, isOwn: true, isRing: false, offsets: offsetsOf(columns.map(withRoom)) };
 }
 
 /** What stays the same while a circuit is edited or decoded. @param {string} link */
@@ -80,17 +57,8 @@ export function identityOf(link) {
   return JSON.stringify([seed, L, T, p, gates, layout, start, stim]);
 }
 
-/** @type {{ link: string, sketch: Sketch } | undefined} */
-let latest;
-
-/** Of the first circuit of either study. Throws if the settings are refused, or it is too large. @param {string} link */
-export function sketchOf(link) {
-  if (latest?.link !== link) latest = { link, sketch: ask(link) };
-  return latest.sketch;
-}
-
 /** @param {Circuit} circuit @param {number} t @returns {Operation[]} */
-function measurementsAt({ measurements, starts, width }, t) {
+export function measurementsAt({ measurements, starts, width }, t) {
   return measurements.slice(starts[t], starts[t + 1]).map(({ site, bond, pauli }, index) => ({
     t,
     column: bond ? GATES : MEASUREMENTS,
@@ -111,37 +79,11 @@ function randomGatesAt({ steps, width, isIsing }, isRing, t) {
   });
 }
 
-/**
- * Unedited brickwork needs the report alone, and so is drawn at any size.
- * @param {Report} report @param {Circuit} circuit @param {number} index
- * @returns {Sketch}
- */
-export function sketchOfReport({ link, settings }, circuit, index) {
+/** Unedited brickwork needs its report alone, and so is drawn at any size. @param {Report} report @param {Circuit} circuit @returns {Sketch} */
+export function plainSketch({ settings }, circuit) {
   const plain = brickwork(circuit, settings);
-  /** @param {(step: number) => Operation[]} at */
-  const withSteps = (at) => ({ ...plain, at: (t = 0) => (t === 0 ? measurementsAt(circuit, t) : at(t)) });
-  const unedited = withSteps((t) => [
-    ...randomGatesAt(circuit, plain.isRing, t),
-    ...measurementsAt(circuit, t),
-  ]);
-  if (!circuit.isOwn && !circuit.isEdited) return unedited;
-  try {
-    if (circuit.isOwn) return sketchOf(link);
-    if (index === 0) return withSteps(sketchOf(link).at);
-    // The run's other circuits have the same edits, and measurements of their own.
-    const { at } = sketchOf(writeLink({ ...readLink(link), L: circuit.width }));
-    return withSteps((t) => [...at(t).filter(({ kind }) => kind === "gate"), ...measurementsAt(circuit, t)]);
-  } catch (/** @type {any} */ { message }) {
-    return circuit.isOwn
-      ? {
-          ...plain,
-          isOwn: true,
-          isRing: false,
-          at: () => [],
-          omission: `Only its wires are drawn. ${message}`,
-        }
-      : { ...unedited, omission: `Its edits count, but are not marked. ${message}` };
-  }
+  const gatesAt = (/** @type {number} */ t) => (t > 0 ? randomGatesAt(circuit, plain.isRing, t) : []);
+  return { ...plain, at: (t) => [...gatesAt(t), ...measurementsAt(circuit, t)] };
 }
 
 /** The top and bottom wire of each piece of an operation. One that closes the ring has two. @param {Sketch} sketch @param {Operation} operation */

@@ -1,7 +1,7 @@
 // The textbook symbols of named gates, resets, feedback and noise, and the letters of measurements.
 
 import { svg } from "../ui/dom.js";
-import { bar, disc, edge, path, text } from "./marks.js";
+import { bar, brickOver, disc, edge, path, text } from "./marks.js";
 import { NONE } from "./model.js";
 import { spansOf } from "./sketch.js";
 
@@ -23,15 +23,6 @@ function fitted(kind, label, transform, length, most) {
   const element = svg("text", { class: kind, transform }, label);
   element.style.fontSize = `${size}px`;
   return element;
-}
-
-/** The extent of a brick over some wires. @param {Frame} frame @param {number[]} span */
-export function brickOver(frame, [from, to]) {
-  const overhang = Math.min(frame.siteHeight * 0.28, 9);
-  const top = Math.max(frame.y(from) - overhang, frame.top - 2);
-  const bottom = Math.min(frame.y(to) + overhang, frame.bottom + 2);
-  const thickness = Math.max(3, Math.min(frame.columnWidth * 0.68, 20));
-  return { top, bottom, thickness, isShown: to >= frame.firstSite && from <= frame.lastSite };
 }
 
 /** One that an edit has named or removed. @param {Frame} frame @param {Operation} gate @param {string} look */

@@ -6,7 +6,7 @@ import { blochSphere } from "./bloch.js";
 import { clamp } from "./frame.js";
 import { readCircuit, stateAt } from "./model.js";
 import { player } from "./player.js";
-import { identityOf, sketchOfReport } from "./sketch.js";
+import { identityOf, plainSketch } from "./sketch.js";
 import { Stage } from "./stage.js";
 import { keyEquation, stateInWords } from "./story.js";
 
@@ -23,6 +23,7 @@ const TRAIL = 64;
  * @property {boolean} [compact] Smaller, and without the product of the key.
  * @property {boolean} [hideKey] Leaves the key measurements unmarked, for a student to find.
  * @property {() => void} [onNewCircuit] Adds a button for it.
+ * @property {typeof import("./listing.js").sketchOfReport} [sketchOf] Without it, only unedited brickwork is drawn.
  * @property {AbortSignal} [signal]
  */
 
@@ -122,7 +123,8 @@ class CircuitView {
       0,
       circuit.shots.findIndex(({ axis }) => axis === circuit.purification?.axis),
     );
-    const [sketch, before] = [sketchOfReport(report, circuit, index), this.stage.frame?.sketch];
+    const { sketchOf = plainSketch } = this.#options;
+    const [sketch, before] = [sketchOf(report, circuit, index), this.stage.frame?.sketch];
     const identity = `${index} ${identityOf(report.link)}`;
     // An edit leaves the window and the step where they are.
     const isSame = identity === this.#identity && sketch.depth === before?.depth;

@@ -1,7 +1,8 @@
 // The diagram of one of the circuits whose entanglement is drawn, in which it can be edited.
 
+import { sketchOf } from "../circuit/listing.js";
 import { isGiven } from "../circuit/model.js";
-import { identityOf, sketchOf } from "../circuit/sketch.js";
+import { identityOf } from "../circuit/sketch.js";
 import { Stage } from "../circuit/stage.js";
 import { disclosure } from "../ui/disclosure.js";
 import { h } from "../ui/dom.js";

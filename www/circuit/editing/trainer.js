@@ -14,12 +14,12 @@ export function trainer(experiment) {
     UNTRAINED.includes(value) ? [] : h("option", { value }, label),
   );
   const choice = h("select", { "aria-label": "The decoder to train" }, options);
-  experiment.watch(({ chosen }) => {
-    const isOffered = (/** @type {string} */ decoder) =>
-      options.some(({ value }) => value === decoder) && spellOut({ study: "circuit", ...chosen, decoder });
-    // Some decoders suit only some gates.
-    choice.value =
-      [chosen.decoder, choice.value, ...options.map(({ value }) => value)].find(isOffered) ?? choice.value;
+  let isChosen = false;
+  choice.onchange = () => (isChosen = true);
+  experiment.watch(({ chosen: { decoder, gates } }) => {
+    if (options.some(({ value }) => value === decoder)) choice.value = decoder;
+    // The entropy study's default is the decoder that suits these gates.
+    else if (!isChosen) choice.value = spellOut({ study: "entropy", gates })?.decoder ?? choice.value;
   });
   const train = () => {
     experiment.set({ decoder: choice.value });
