@@ -14,7 +14,9 @@ async function decodeMillion(noise) {
   }
   const { run } = await import(`${location.origin}/www/lab.js`);
   const started = performance.now();
-  const report = await run("study=decode&bits=200&label=last", { data: new File([bytes], "shots_Z.b8") });
+  const report = await run("study=decode&decoder=parity&bits=200&label=last", {
+    data: new File([bytes], "shots_Z.b8"),
+  });
   if (report.tables.score[0].accuracy < 0.99 - noise) throw new Error("The key was not found.");
   return (performance.now() - started) / 1000;
 }

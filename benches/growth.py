@@ -98,17 +98,25 @@ def whole_tomography(folder: Path, pairs: int) -> None:
     (folder / "counts.csv").write_text("\n".join(["setting,counts", *rows]))
 
 
+def stim_circuit(folder: Path, steps: int) -> None:
+    """Eight qubits in a line, and a ninth as their reference."""
+    layers = ["H 0 2 4 6\nCX 0 1 2 3 4 5 6 7\nM {}\nTICK", "S 1 3 5\nCX 1 2 3 4 5 6\nMX {}\nTICK"]
+    sites = np.random.default_rng(1).integers(8, size=steps)
+    lines = [layers[step % 2].format(site) for step, site in enumerate(sites)]
+    (folder / "circuit.stim").write_text("\n".join(["H 8\nCX 8 4", *lines]))
+
+
 CASES = [
     Case("study=circuit&circuits={n}", 20),
     Case("study=circuit&L={n}&T=100&shots=10", 200, job=100),  # A tableau is L × L.
     Case("study=circuit&L=32&T={n}&p=0.05&shots=10", 1_000),
     Case("study=circuit&decoder=parity&shots={n}", 20_000),
+    Case("study=circuit", 250, files=stim_circuit, what="steps"),
     Case("study=entropy&circuits={n}", 500),
     Case("study=entropy&decoder=none&L={n}&T=10&p=0.16&circuits=1000", 400),
     Case("study=entropy&decoder=none&L=32&T={n}&p=0.02&circuits=100", 1_000),
-    Case(
-        "study=entropy&decoder=none&start=scrambled&L={n}&T=4&p=0.1&circuits=3", 200, job=1_000
-    ),  # 2L layers.
+    # Scrambling takes 2L layers.
+    Case("study=entropy&decoder=none&start=scrambled&L={n}&T=4&p=0.1&circuits=3", 200, job=1_000),
     Case("study=entropy&L={n}&T=10&p=0.16&circuits=100", 40, job=100),  # Shots grow with the record.
     Case("study=entropy&L=16&T={n}&p=0.05&circuits=100", 100, job=100),  # The same.
     Case("study=entropy&L=16&T=10&p=0.16&readout=0.01&circuits=10&shots={n}", 1_000),
@@ -120,9 +128,10 @@ CASES = [
     Case("study=entanglement&L={n}&T=256&p=0.16&circuits=10", 256),
     Case("study=entanglement&L=128&T={n}&p=0.16&circuits=10", 1_000),
     Case("study=entanglement&gates=ising&L={n}&T=256&p=0.5&circuits=10", 256),
+    Case("study=entanglement", 250, files=stim_circuit, what="steps"),
     Case("study=complexity&circuits={n}", 100),
     Case("study=learnability&circuits={n}", 40),
-    Case("study=learnability&T={n}&circuits=10", 10, job=100),  # Each t_p has circuits of its own.
+    Case("study=learnability&T={n}&circuits=10", 10),
     Case("study=transfer&circuits={n}", 200),
     Case("study=transfer&L={n}&circuits=100", 32),
     Case("study=critical&circuits={n}", 100),

@@ -5,6 +5,8 @@ import { execFileSync } from "node:child_process";
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {{ work: string, lab: number, unit: string, peer?: number, peerName?: string, ratio?: number, target?: number, limit?: number }} Row */
 
+export const PROGRAM = "target/release/entlab";
+
 /**
  * A page with the lab's origin and nothing running in it.
  * @param {import("@playwright/test").Browser} browser
@@ -78,7 +80,7 @@ export async function best(measure) {
  */
 export function commandLine(...args) {
   const started = performance.now();
-  execFileSync("target/release/entlab", ["run", ...args], { stdio: ["ignore", "ignore", "inherit"] });
+  execFileSync(PROGRAM, ["run", ...args], { stdio: ["ignore", "ignore", "inherit"] });
   return (performance.now() - started) / 1000;
 }
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 import stim
@@ -28,13 +29,22 @@ def exported(folder: Path, row: dict[str, Any], extension: str) -> str:
     return (folder / f"circuit{row['circuit']}_Z.{extension}").read_text()
 
 
+def purification_time(text: str, width: int) -> int:
+    """Or the depth, if the reference stays mixed."""
+    simulator, steps = stim.TableauSimulator(), text.split("TICK")[:-1]
+    for time, step in enumerate(steps, start=1):
+        simulator.do_circuit(stim.Circuit(step))
+        if simulator.peek_bloch(width).weight:
+            return time
+    return len(steps)
+
+
 def purification(report: Report, folder: Path) -> float:
     """Stim gets each circuit whole, already cut where it purifies, and looks at the reference once."""
-    width, rows = report["settings"]["L"], report["tables"]["circuit"]
-    depths = [row["purification_time"] or row["T"] for row in rows]
-    circuits = [
-        fast_form(exported(folder, row, "stim"), width, t) for row, t in zip(rows, depths, strict=True)
-    ]
+    width = report["settings"]["L"]
+    with ZipFile(folder / "ensemble.zip") as archive:
+        texts = [archive.read(name).decode() for name in archive.namelist() if name.endswith("_Z.stim")]
+    circuits = [fast_form(text, width, purification_time(text, width)) for text in texts]
     simulator = stim.TableauSimulator()
 
     def axis(circuit: stim.Circuit) -> stim.PauliString:
@@ -42,7 +52,8 @@ def purification(report: Report, folder: Path) -> float:
         simulator.do_circuit(circuit)
         return simulator.peek_bloch(width)
 
-    assert ["_XYZ"[axis(circuit)[0]] for circuit in circuits] == [row["axis"] or "_" for row in rows]
+    mixed = np.mean([axis(circuit).weight == 0 for circuit in circuits])
+    assert np.isclose(mixed, report["tables"]["entropy"][-1]["exact"])
     return best(lambda: [axis(circuit) for circuit in circuits]) / len(circuits)
 
 

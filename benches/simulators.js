@@ -1,17 +1,18 @@
 // The simulators, in the browser on one worker, beside Stim and Qiskit Aer on one core.
 
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { best, callEngine, commandLine, python, timeRun } from "./lab.js";
+import { PROGRAM, best, callEngine, commandLine, python, timeRun } from "./lab.js";
 
 const PEERS = {
   purification: "Stim, given whole circuits",
   clifford: "Stim",
   haar: "Qiskit Aer",
 };
-/** The peer is timed on so many of the first circuits at most. */
-const PEER_CIRCUITS = 500;
+/** Stim finds purification times for so many of the first circuits. */
+const STIM_CIRCUITS = 200;
 const NOISE = "readout=0.01&depolarize=0.01";
 
 /** @type {[keyof PEERS, string, number, number?][]} The work, its settings, how many circuits, and the target ratio. */
@@ -35,6 +36,8 @@ function peerSeconds(work, settings) {
   const folder = mkdtempSync(join(tmpdir(), "entlab-"));
   try {
     commandLine(settings, "--out", folder);
+    if (work === "purification")
+      execFileSync(PROGRAM, ["export", settings, "--out", join(folder, "ensemble.zip")]);
     return python("benches/peers.py", work, folder);
   } finally {
     rmSync(folder, { recursive: true });
@@ -47,13 +50,15 @@ export async function benchSimulators(page) {
   const rows = [];
   for (const [work, settings, circuits, target] of CASES) {
     const isTimes = work === "purification";
-    const sampled = `study=circuit&${settings}&circuits=${Math.min(circuits, PEER_CIRCUITS)}`;
+    const link = (/** @type {number} */ count) =>
+      `${isTimes ? "study=entropy&decoder=none" : "study=circuit"}&${settings}&circuits=${count}`;
     const seconds = await best(async () =>
       isTimes
-        ? (await timeRun(page, `study=entropy&decoder=none&${settings}&circuits=${circuits}`)).seconds
-        : callEngine(page, "timeSampling", [sampled]),
+        ? (await timeRun(page, link(circuits))).seconds
+        : callEngine(page, "timeSampling", [link(circuits)]),
     );
-    const [lab, peer] = [(1000 * seconds) / circuits, 1000 * peerSeconds(work, sampled)];
+    const lab = (1000 * seconds) / circuits;
+    const peer = 1000 * peerSeconds(work, link(isTimes ? STIM_CIRCUITS : circuits));
     const name = `${isTimes ? "Purification time" : "Shots"}: ${settings}`;
     rows.push({
       work: name,

@@ -29,7 +29,7 @@ async function throughput(page, workload) {
   const lab = 1 / (await best(async () => 1 / (await speed())));
   const torch = pytorch("speed", work);
   const backends = [];
-  for (const backend of BACKENDS)
+  for (const backend of BACKENDS.flatMap((name) => Array(work.repeats).fill(name)))
     backends.push(await inPage(page, "/benches/training/tfjs.js", "speed", backend, work));
   const [tfjs] = backends.filter(Boolean).sort((a, b) => b.samplesPerSecond - a.samplesPerSecond);
   /** @param {{ samplesPerSecond: number, weights: number }} measured @param {string} peerName @param {number} target */

@@ -308,6 +308,7 @@ mod tests {
             purified += 1;
             close += u32::from(found as f64 >= (shots.count() - misses) as f64 - 0.02 * shots.count() as f64);
         }
-        assert!(10 * close >= 9 * purified, "{close} of {purified}");
+        println!("{close} of {purified}");
+        assert!(10 * close >= 9 * purified);
     }
 }
