@@ -208,6 +208,15 @@ test("on the Entanglement screen a click on a qubit cuts its arcs, as in Stim", 
   await expect(card.locator(".circuit-diagram")).toBeVisible();
 });
 
+test("an edited Ising chain shows clusters only while they account for its entropy", async ({ page }) => {
+  const caption = page.locator(".entanglement .caption");
+  await open(page, "study=entanglement&gates=ising&L=8&T=6&p=1&edits=t3_b2.XX");
+  await expect(caption).toContainText("the clusters");
+  await clickAt(page, { t: 4, qubit: 2 });
+  await page.keyboard.press("y");
+  await expect(caption).toContainText("the entropy of the qubits to the left");
+});
+
 test("typed text is run, a mistake is named by its line, and nothing typed is lost", async ({ page }) => {
   await open(page, "study=circuit&L=8&T=4&p=0.3");
   await openText(page);

@@ -37,7 +37,10 @@ function wires(frame) {
   const [sites, steps] = [range(frame.firstSite, frame.lastSite), range(frame.firstStep, frame.lastStep)];
   const [siteStride, stepStride] = [
     stride(frame.siteHeight, 15),
-    stride((isOwn ? 1 : 2) * frame.columnWidth, frame.lastStep > 99 ? 38 : isOwn ? 20 : 24),
+    stride(
+      isOwn ? (frame.right - frame.left) / steps.length : 2 * frame.columnWidth,
+      frame.lastStep > 99 ? 38 : isOwn ? 20 : 24,
+    ),
   ];
   const wire = (/** @type {number} */ site) => `M${frame.wiresX} ${frame.y(site)}H${frame.right}`;
   const middle = (/** @type {number} */ step) => (frame.x(step, 0) + frame.x(step, 1)) / 2;

@@ -58,6 +58,9 @@ export const halfOf = ({ width }) => Math.floor(width / 2);
 /** @param {Panel} circuit @param {[number, number]} arc */
 export const crossesMiddle = (circuit, [first, last]) => first < halfOf(circuit) && last >= halfOf(circuit);
 
+/** An Ising chain has them, unless an edit measures anything but Z or XX. @param {Scene} scene */
+export const hasClusters = ({ circuits }) => circuits.every(({ picture }) => picture.clusters.length > 0);
+
 /** The most entropy that a region can have. @param {Scene} scene */
 export const mostBits = ({ settings, circuits: [circuit] }) =>
   settings.start === "mixed" ? circuit.width : Math.max(1, halfOf(circuit));

@@ -3,7 +3,7 @@
 import { clamp } from "../circuit/frame.js";
 import { h } from "../ui/dom.js";
 import { isDark } from "../ui/theme.js";
-import { SITE, crossesMiddle, entropyOf, halfOf, mostBits } from "./circuits.js";
+import { SITE, crossesMiddle, entropyOf, halfOf, hasClusters, mostBits } from "./circuits.js";
 import { clusterRaster, colourBar, entropyRaster, shareOfScale } from "./rasters.js";
 import { headlineOf } from "./words.js";
 
@@ -28,7 +28,7 @@ function ticks(low, high, count) {
 
 export class Drawing {
   #scene;
-  #isIsing;
+  #hasClusters;
   #gap;
   #panelWidth;
   /** The row of qubits, on which the arcs stand. */
@@ -44,19 +44,19 @@ export class Drawing {
 
   /** @param {Scene} scene @param {{ width: number, height: number }} room */
   constructor(scene, { width, height }) {
-    const { circuits, step, settings } = (this.#scene = scene);
+    const { circuits, step } = (this.#scene = scene);
     const [{ width: sites, depth }] = circuits;
     this.width = width;
     this.height = height;
-    this.#isIsing = settings.gates === "ising";
+    this.#hasClusters = hasClusters(scene);
     this.#gap = clamp(width / 45, 8, 24);
     this.#panelWidth = (width - AXIS - 10 - this.#gap * (circuits.length - 1)) / circuits.length;
     this.#chainY = Math.round(TITLES + 0.3 * (height - TITLES - FOOT - LEGEND));
     this.#top = this.#chainY + 9;
-    this.#bottom = height - FOOT - (this.#isIsing ? 0 : LEGEND);
+    this.#bottom = height - FOOT - (this.#hasClusters ? 0 : LEGEND);
     // Clusters look like percolation only if their cells are about square, so their picture slides with the step.
     const squares = Math.round(((this.#bottom - this.#top) * sites) / this.#panelWidth);
-    const shown = this.#isIsing && depth > 2 * squares ? Math.max(1, squares) : depth;
+    const shown = this.#hasClusters && depth > 2 * squares ? Math.max(1, squares) : depth;
     this.#last = Math.max(shown, step);
     this.#first = this.#last - shown + 1;
   }
@@ -93,7 +93,7 @@ export class Drawing {
       context.restore();
     });
     this.#timeAxis();
-    if (!this.#isIsing) this.#legend();
+    if (!this.#hasClusters) this.#legend();
     else this.#text("qubits along the chain", (this.width + AXIS) / 2, this.#bottom + 32);
     if (source) this.#text(source, this.width / 2, height - 12, { size: 10 });
   }
@@ -145,7 +145,7 @@ export class Drawing {
       this.#bottom - this.#top,
     ];
     const [across, down] = [Math.round(width * scale), Math.round(height * scale)];
-    if (this.#isIsing) {
+    if (this.#hasClusters) {
       const strong = this.#colourOf(circuit);
       const others = [0, 1, 2, 3, 4, 5].map((index) => this.#colour(`series-${index}`));
       const colours = {

@@ -1,7 +1,7 @@
 // What the circuits show, in words and as a table.
 
 import { counted } from "../ui/text.js";
-import { crossesMiddle, entropyOf, halfOf } from "./circuits.js";
+import { crossesMiddle, entropyOf, halfOf, hasClusters } from "./circuits.js";
 import { census } from "./rasters.js";
 
 /** @import { Circuit, Scene } from "./circuits.js" */
@@ -34,7 +34,8 @@ export function summaryOf(scene) {
 }
 
 /** @param {Scene} scene */
-export function captionOf({ settings: { gates, start, layout }, circuits }) {
+export function captionOf(scene) {
+  const [{ gates, start, layout }, { circuits }] = [scene.settings, scene];
   const counting =
     start === "mixed"
       ? "A maximally mixed chain has none, and a pure one has one for each qubit."
@@ -45,11 +46,10 @@ export function captionOf({ settings: { gates, start, layout }, circuits }) {
       : `**Above**, each arc joins the two ends of a stabilizer. ${counting} ` +
         (gates === "ising" ? "Measuring XX links them" : "Gates stretch them") +
         `, and ${gates === "ising" ? "measuring Z" : "measurements"} (dots) ${gates === "ising" ? "cuts" : "cut"} them.`;
-  const bottom =
-    gates === "ising"
-      ? "**Below**, the clusters: XX joins two neighbours, and a qubit lasts into the next step unless Z is measured. " +
-        "The largest in view is in full colour."
-      : "**Below**, the entropy of the qubits to the left of every cut, at every step.";
+  const bottom = hasClusters(scene)
+    ? "**Below**, the clusters: XX joins two neighbours, and a qubit lasts into the next step unless Z is measured. " +
+      "The largest in view is in full colour."
+    : "**Below**, the entropy of the qubits to the left of every cut, at every step.";
   const ring = "The ring is drawn opened out, so whatever is shared across its join crosses every cut.";
   return [top, bottom, layout === "line" || circuits[0].rate === null ? "" : ring].join(" ").trim();
 }

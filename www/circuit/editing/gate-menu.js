@@ -9,8 +9,8 @@ import { choices } from "./choices.js";
 
 /** The edit that takes an edit back. */
 export const ORIGINAL = "original";
-/** In pixels, from the gate and from the window's edges. */
-const GAP = 14;
+/** In pixels, from the middle of the gate and from the window's edges. */
+const [BESIDE, GAP] = [30, 14];
 
 /**
  * @param {import("./places.js").Place} place
@@ -64,7 +64,7 @@ export function openGateMenu({ t, qubits, operation }, { x, y }, parent, onChoos
   menu.showModal();
   const { offsetWidth: width, offsetHeight: height } = menu;
   const { clientWidth, clientHeight } = document.documentElement;
-  const left = x + GAP + width < clientWidth ? x + GAP : x - GAP - width;
+  const left = x + BESIDE + width + GAP < clientWidth ? x + BESIDE : x - BESIDE - width;
   menu.style.left = `${clamp(left, GAP, clientWidth - width - GAP)}px`;
   menu.style.top = `${clamp(y - height / 3, GAP, clientHeight - height - GAP)}px`;
 }
