@@ -7,6 +7,10 @@ import { NONE } from "../circuit/model.js";
 /** @import { Part } from "./format.js" */
 /** @import { Engine, Settings } from "./solver.js" */
 /** @typedef {{ slot: string, values: string[] }} Move A place that may be edited, and what else could be put there. */
+/** @typedef {{ edits: string, count: number }} Solution The setting `edits`, and how many of them the solution adds. */
+
+/** Edited circuits that one search may run. */
+const MOST_TRIES = 1000;
 
 /** The word in `allow:` for swapping gates. Its others are bases. */
 const GATES = "gates";
@@ -42,7 +46,7 @@ export function countEdits(engine, start, edits) {
 }
 
 /** @param {Engine} engine @param {Settings} start @param {Rules} rules @returns {Move[]} */
-export function movesOf(engine, start, { bases, gates, steps, spared = -1 }) {
+function movesOf(engine, start, { bases, gates, steps, spared = -1 }) {
   const { width, depth, operations } = listingOf(engine, start);
   const names = engine.call("gateNames");
   const open = steps ?? Array.from({ length: depth }, (_, before) => before + 1);
@@ -75,7 +79,7 @@ export function movesOf(engine, start, { bases, gates, steps, spared = -1 }) {
  * @param {Engine} engine @param {Settings} settings @param {Move[]} moves @param {number} count
  * @returns {Generator<string>}
  */
-export function* editions(engine, settings, moves, count) {
+function* editions(engine, settings, moves, count) {
   if (count === 0) return yield settings.edits ?? NONE;
   const link = engine.writeLink(settings);
   for (const [at, { slot, values }] of moves.entries()) {
@@ -84,4 +88,25 @@ export function* editions(engine, settings, moves, count) {
       yield* editions(engine, { ...settings, edits }, moves.slice(at + 1), count - 1);
     }
   }
+}
+
+/**
+ * Tries every allowed edit, then every pair, and so on.
+ * @param {Engine} engine @param {Part} edit @param {Settings} start @param {(edits: string) => Promise<boolean>} works
+ * @returns {Promise<Solution | undefined>} Nothing if the search gives up, or passes the most that `fewest` allows.
+ */
+export async function shortestSolution(engine, edit, start, works) {
+  const moves = movesOf(engine, start, rulesOf(engine, start, edit));
+  let tried = 0;
+  for (let count = 0; count <= Math.min(edit.fewest?.most ?? Infinity, moves.length); count++) {
+    for (const edits of editions(engine, start, moves, count)) {
+      if (await works(edits)) return { edits, count };
+      if (++tried < MOST_TRIES) continue;
+      if (!edit.fewest) return undefined;
+      throw new Error(
+        `“fewest:” would have to try over ${MOST_TRIES} circuits. Narrow it with “allow:” or “steps:”.`,
+      );
+    }
+  }
+  return undefined;
 }

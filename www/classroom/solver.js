@@ -2,12 +2,13 @@
 
 import { isGiven, readCircuit } from "../circuit/model.js";
 import { EXAMPLES, STREAK } from "./decoding.js";
-import { editions, movesOf, rulesOf } from "./edit-search.js";
+import { rulesOf, shortestSolution } from "./edit-search.js";
 import { errorAt, requireOffered } from "./format.js";
 import { mayLackFigure } from "./outputs.js";
 import { evaluate, isMet } from "./query.js";
 
 /** @import { Report, Summary } from "../engine/types.js" */
+/** @import { Solution } from "./edit-search.js" */
 /** @import { Part } from "./format.js" */
 /** @import { Requirement, Value } from "./query.js" */
 
@@ -15,11 +16,10 @@ import { evaluate, isMet } from "./query.js";
 const SEARCH = { seeds: 1000, seconds: 0.02 };
 /** A slower one, or a `require: … with`, is tried on the few seeds that get that far. */
 const SLOW_SEARCH = { seeds: 10, seconds: 5 };
-/** Edited circuits that are run in search of one solution, and over all the seeds that `fewest` tries. */
-const EDIT_SEARCH = { each: 1000, all: 10_000 };
+/** Edited circuits that are run over all the seeds that `fewest` tries. */
+const MOST_EDITIONS = 10_000;
 
 /**
- * @typedef {{ edits: string, count: number }} Solution Of an [edit]: the setting, and how many edits it adds.
  * @typedef {Record<string, string>} Settings
  *
  * @typedef {object} Engine The page's workers, or whatever a script has in their place.
@@ -115,7 +115,7 @@ export class Solver {
     }
 
     let [tried, candidates] = [0, 0];
-    const mostEdits = this.#editsTried + EDIT_SEARCH.all;
+    const mostEdits = this.#editsTried + MOST_EDITIONS;
     while (tried < SEARCH.seeds && candidates < SLOW_SEARCH.seeds) {
       const settings = { ...stated, seed: String(first + tried++) };
       if (!(await this.#meetsQuick(settings, quick))) continue;
@@ -170,34 +170,16 @@ export class Solver {
     );
   }
 
-  /**
-   * One of the shortest, found by trying every allowed edit, then every pair, and so on.
-   * @param {Part} edit @param {Settings} start
-   * @returns {Promise<Solution | undefined>} Nothing if the search gives up, or passes the most that `fewest` allows.
-   */
+  /** One of the shortest, if the search finds any. @param {Part} edit @param {Settings} start */
   async solution(edit, start) {
     const key = `${edit.line} ${this.#engine.writeLink(start)}`;
+    const works = (/** @type {string} */ edits) => {
+      this.#editsTried++;
+      return this.meetsGoal(edit, { ...start, edits });
+    };
     if (!this.#solutions.has(key))
-      this.#solutions.set(key, await blaming(edit, () => this.#search(edit, start)));
+      this.#solutions.set(key, await blaming(edit, () => shortestSolution(this.#engine, edit, start, works)));
     return this.#solutions.get(key);
-  }
-
-  /** @param {Part} edit @param {Settings} start */
-  async #search(edit, start) {
-    const moves = movesOf(this.#engine, start, rulesOf(this.#engine, start, edit));
-    let tried = 0;
-    for (let count = 0; count <= (edit.fewest?.most ?? moves.length); count++) {
-      for (const edits of editions(this.#engine, start, moves, count)) {
-        if (await this.meetsGoal(edit, { ...start, edits })) return { edits, count };
-        this.#editsTried++;
-        if (++tried < EDIT_SEARCH.each) continue;
-        if (!edit.fewest) return undefined;
-        throw new Error(
-          `“fewest:” would have to try over ${EDIT_SEARCH.each} circuits. Narrow it with “allow:” or “steps:”.`,
-        );
-      }
-    }
-    return undefined;
   }
 
   /** Where an [edit] starts if the lab's own solutions are used for those before it. @param {Part} edit @returns {Promise<Settings | undefined>} */
