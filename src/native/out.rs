@@ -17,6 +17,7 @@ use std::{
     fs,
     io::{self, Read, Write},
     path::{Path, PathBuf},
+    thread,
 };
 
 const LEDGER: &str = ".entlab-written";
@@ -29,6 +30,9 @@ pub const REPORT: &str = "report.json";
 
 /// Output past this is announced before it is made.
 const LARGE_OUTPUT_BYTES: f64 = 1e9;
+
+/// Each takes an open file and a thread.
+const SYNCED_TOGETHER: usize = 32;
 
 /// Each file's name and checksum.
 type Ledger = BTreeSet<(String, u32)>;
@@ -52,6 +56,16 @@ fn checksum(path: &Path) -> io::Result<u32> {
             length => hasher.update(&buffer[..length]),
         }
     }
+}
+
+/// A disk confirms many files in the time of one, if they wait for it together.
+fn sync_together(files: &[fs::File]) -> io::Result<()> {
+    thread::scope(|scope| {
+        let waiting =
+            files.iter().map(|file| thread::Builder::new().spawn_scoped(scope, || file.sync_data()));
+        let waiting: Vec<_> = waiting.collect::<io::Result<_>>()?;
+        waiting.into_iter().try_for_each(|thread| thread.join().expect("syncing cannot panic"))
+    })
 }
 
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
@@ -184,14 +198,20 @@ impl Folder {
     }
 
     fn stage(&self, stage: &Path, files: impl Iterator<Item = Result<File>>) -> Result<Ledger> {
-        let write = |file: Result<File>| {
-            let file = file?;
-            let written = fs::File::create(stage.join(&file.name))
-                .and_then(|mut new| new.write_all(&file.bytes).and_then(|()| new.sync_data()));
-            written.map_err(unwritable(&self.path.join(&file.name)))?;
-            Ok((file.name, crc32fast::hash(&file.bytes)))
-        };
-        files.map(write).collect()
+        let (mut ledger, mut unsynced) = (Ledger::new(), Vec::new());
+        for file in files {
+            let File { name, bytes } = file?;
+            let target = self.path.join(&name);
+            let mut new = fs::File::create(stage.join(&name)).map_err(unwritable(&target))?;
+            new.write_all(&bytes).map_err(unwritable(&target))?;
+            ledger.insert((name, crc32fast::hash(&bytes)));
+            unsynced.push(new);
+            if unsynced.len() == SYNCED_TOGETHER {
+                sync_together(&std::mem::take(&mut unsynced)).map_err(unwritable(&self.path))?;
+            }
+        }
+        sync_together(&unsynced).map_err(unwritable(&self.path))?;
+        Ok(ledger)
     }
 
     fn commit(&self, stage: &Path, new: &Ledger) -> Result<()> {
