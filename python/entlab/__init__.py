@@ -5,17 +5,21 @@
 array([0.])
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from os import PathLike
 from pathlib import Path
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
 
 from . import _data, _native, _report, _settings
 from ._display import Display, Progress
 from ._errors import Error, FailedError, RefusedError
 from ._report import Figure, Report
 
-__all__ = ["Error", "FailedError", "Figure", "RefusedError", "Report", "describe", "load", "run"]
+__all__ = ["Error", "FailedError", "Figure", "RefusedError", "Report", "describe", "entropies", "load", "run"]
 __version__ = _native.VERSION
 
 
@@ -48,9 +52,30 @@ def run(
     link = _settings.link(settings, keywords)
     paths, files = _data.split(data)
     with closing(Display(progress)) as display:
-        return Report(
-            _native.run(link, paths, files, threads, None if memory is None else str(memory), display)
-        )
+        return Report(_native.run(link, paths, files, threads, _settings.size(memory), display))
+
+
+def entropies(
+    circuit: object,
+    regions: Iterable[Iterable[SupportsIndex]],
+    *,
+    memory: str | float | None = None,
+    progress: Progress = None,
+) -> NDArray[np.float64]:
+    """Each region's entropy in bits after each step of a circuit, as an array of shape (steps, regions).
+
+    It is the entropy within one run, with every outcome known, and is the same in all runs.
+
+    Args:
+        circuit: A `stim.Circuit`, its text, or the `Path` of its file. Each `TICK` ends a step.
+        regions: The qubits of each region, such as `[[0], range(4)]`.
+        memory: The most that the result may take, as for `run`.
+        progress: As for `run`, in steps.
+    """
+    text, qubits = _data.circuit_text(circuit), [_data.qubits(region) for region in regions]
+    with closing(Display(progress)) as display:
+        steps, content = _native.entropies(text, qubits, _settings.size(memory), display)
+    return _report.column("float64", content).reshape(steps, len(qubits))
 
 
 def load(path: str | PathLike[str]) -> Report:

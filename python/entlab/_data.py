@@ -3,8 +3,9 @@
 import io
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,29 @@ from ._errors import RefusedError
 def is_circuit(value: object) -> bool:
     """Whether it is a `stim.Circuit`, without importing Stim."""
     return type(value).__module__.startswith("stim") and type(value).__name__ == "Circuit"
+
+
+def circuit_text(circuit: object) -> str:
+    if isinstance(circuit, PathLike):
+        return Path(circuit).read_text(encoding="utf-8-sig")
+    if isinstance(circuit, str) or is_circuit(circuit):
+        return str(circuit)
+    raise RefusedError(
+        f"The circuit must be a stim.Circuit, its text or a Path, not a {type(circuit).__name__}."
+    )
+
+
+def qubits(region: Any) -> list[int]:
+    items: list[Any] = list(region) if isinstance(region, Iterable) else [None]
+    # A mask of truth values would pass for the qubits 0 and 1.
+    if not all(
+        isinstance(item, int | np.integer) and not isinstance(item, bool) and 0 <= item < 2**32
+        for item in items
+    ):
+        raise RefusedError(
+            f"Each region must list its qubits' numbers, from 0, as in [[0], [0, 1]]. One is {region!r:.40}."
+        )
+    return [int(item) for item in items]
 
 
 def is_path(value: object) -> bool:

@@ -3,7 +3,7 @@ from typing import final
 
 from ._display import Display
 
-__all__ = ["VERSION", "Report", "describe", "run", "with_settings"]
+__all__ = ["VERSION", "Report", "describe", "entropies", "run", "with_settings"]
 
 VERSION: str
 
@@ -25,4 +25,7 @@ def run(
     memory: str | None,
     display: Display,
 ) -> Report: ...
+def entropies(
+    circuit: str, regions: list[list[int]], memory: str | None, display: Display
+) -> tuple[int, bytes]: ...
 def describe(study: str | None) -> str: ...

@@ -26,3 +26,7 @@ def link(settings: str | Mapping[str, object], keywords: Mapping[str, object]) -
     return _native.with_settings(
         settings, [(name, ",".join(items(value))) for name, value in keywords.items()]
     )
+
+
+def size(memory: str | float | None) -> str | None:
+    return None if memory is None else str(memory)

@@ -11,7 +11,7 @@ use entlab::{
     limits::Memory,
     native::{disk, help, read_memory, threads},
     settings::link::{self, Pairs},
-    study::Experiment,
+    study::{Experiment, own_circuit},
 };
 use pyo3::{import_exception, prelude::*, pybacked::PyBackedBytes};
 use report::Report;
@@ -25,6 +25,10 @@ fn exception(error: Error) -> PyErr {
         ErrorKind::Refused | ErrorKind::LinkLength => RefusedError::new_err((error.message, error.setting)),
         ErrorKind::Failed | ErrorKind::Stopped => FailedError::new_err(error.message),
     }
+}
+
+fn memory_limit(text: Option<&str>) -> PyResult<Memory> {
+    text.map_or(Ok(Memory::DEFAULT), read_memory).map_err(exception)
 }
 
 /// A settings string or a link, with some of its settings replaced and others added.
@@ -45,7 +49,7 @@ fn run(
     memory: Option<&str>,
     display: &Bound<'_, PyAny>,
 ) -> PyResult<Report> {
-    let memory = memory.map_or(Ok(Memory::DEFAULT), read_memory).map_err(exception)?;
+    let memory = memory_limit(memory)?;
     let files: Vec<File> = files.into_iter().map(|(name, bytes)| File::new(name, &*bytes)).collect();
     in_background(display, move |watcher| {
         let inputs = disk::inputs(&paths, watcher)?;
@@ -61,6 +65,30 @@ fn run(
     })
 }
 
+/// The number of steps, and each region's entropy after each as `float64`.
+#[pyfunction]
+fn entropies(
+    circuit: String,
+    regions: Vec<Vec<usize>>,
+    memory: Option<&str>,
+    display: &Bound<'_, PyAny>,
+) -> PyResult<(usize, Vec<u8>)> {
+    let memory = memory_limit(memory)?;
+    in_background(display, move |watcher| {
+        let mut fits = Ok(());
+        let rows = own_circuit::entropies(&circuit, &regions, &mut |step, steps| {
+            // At most two copies of the result are held at once.
+            let bytes = 2.0 * size_of::<f64>() as f64 * steps as f64 * regions.len() as f64;
+            fits = memory.require(bytes, "These entropies", "Ask for fewer regions or steps.");
+            watcher.progress(step as u64 - 1, steps as u64);
+            fits.is_ok() && watcher.is_wanted()
+        });
+        let rows = fits.and(rows)?;
+        watcher.progress(rows.len() as u64, rows.len() as u64);
+        Ok((rows.len(), rows.into_iter().flatten().flat_map(f64::to_ne_bytes).collect()))
+    })
+}
+
 #[pyfunction]
 fn describe(study: Option<&str>) -> PyResult<String> {
     study.map_or_else(|| Ok(help::studies()), help::study).map_err(exception)
@@ -72,5 +100,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Report>()?;
     module.add_function(wrap_pyfunction!(with_settings, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
+    module.add_function(wrap_pyfunction!(entropies, module)?)?;
     module.add_function(wrap_pyfunction!(describe, module)?)
 }

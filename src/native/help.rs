@@ -50,7 +50,7 @@ fn setting(Field { setting, default, is_list, .. }: &Field) -> String {
 /// settings string or link that names it.
 pub fn study(text: &str) -> Result<String> {
     let study = if text.contains('=') { study::parse(text)?.0 } else { Definition::named(text)? };
-    let data = match (study.needs_data, study.takes_data) {
+    let data = match (study.needs_data, study.takes_data || study.reads_circuit) {
         (true, _) => " It needs your data.",
         (_, true) => " It can read your data.",
         _ => "",

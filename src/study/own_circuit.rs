@@ -7,7 +7,7 @@ pub use reference::{REFERENCE, with_reference};
 use super::Cost;
 use crate::{
     circuit::{Brickwork, Circuit, Edit, Edits, Effect, Instruction, MOST_OPERATIONS, Source},
-    error::{Error, ErrorKind, Result},
+    error::{Error, Result},
     formats::{
         File,
         stim::{self, Program},
@@ -217,7 +217,7 @@ pub fn entropies(
     let mut state = trajectory(&circuit, circuit.outline.seed);
     let after = |step| {
         if !go_on(step, circuit.steps()) {
-            return Err(Error::new(ErrorKind::Stopped, "Stopped."));
+            return Err(Error::stopped());
         }
         state.run_to(step);
         Ok(regions.iter().map(|region| state.entropies(region, &[region.len()])[0]).collect())
