@@ -47,13 +47,20 @@ mod without_webgpu {
 
 mod with_webgpu {
     use super::*;
-    use entlab::learn::{
-        DeviceChoice,
-        neural::{
-            benchmark::Workload,
-            training::{Processor, Trainer},
+    use entlab::{
+        circuit::Seed,
+        learn::{
+            DeviceChoice,
+            branching::{self, Design, Example, Head, KernelSource, Network, Schedule},
+            neural::{
+                benchmark::Workload,
+                training::{Processor, Recipe, Trainer, read},
+            },
         },
+        pace::{Host, Pending},
+        two_qubit::Family,
     };
+    use std::cell::RefCell;
     use wasm_bindgen::prelude::*;
 
     #[wasm_bindgen(inline_js = "
@@ -101,6 +108,81 @@ mod with_webgpu {
     async fn a_network_learns_on_the_adapter() {
         adapter().await;
         assert_learns("decoder=mlp&device=gpu", "software WebGPU adapter").await;
+    }
+
+    /// Keeps the validation losses of each training that ends.
+    #[derive(Default)]
+    struct Losses(RefCell<Vec<f32>>);
+
+    impl Host for Losses {
+        fn publish(&self, event: &serde_json::Value) {
+            if event["kind"] == "training" && event["training"] == 0 {
+                let curve = event["curve"].as_array().unwrap().iter();
+                self.0.borrow_mut().extend(curve.map(|point| point[1].as_f64().unwrap() as f32));
+            }
+        }
+
+        fn pause(&self) -> Pending<'_, bool> {
+            Box::pin(async { true })
+        }
+    }
+
+    fn distance(one: &[f32], other: &[f32]) -> f32 {
+        assert_eq!(one.len(), other.len());
+        one.iter().zip(other).map(|(one, other)| (one - other).powi(2)).sum::<f32>().sqrt()
+    }
+
+    /// `train` gives the weights after so many steps. The devices must agree to a hundredth of how far those moved.
+    async fn assert_trains_as_on_cpu(name: &str, train: impl AsyncFn(usize, Trainer<'_>) -> Vec<f32>) {
+        let mut outcomes = Vec::new();
+        for (processor, steps) in [(Processor::cpu(), 0), (Processor::cpu(), 4), (adapter().await, 4)] {
+            let losses = Losses::default();
+            let weights = train(steps, Trainer { processor: &processor, pace: &Pace::new(&losses) }).await;
+            outcomes.push((weights, losses.0.take()));
+        }
+        let [(start, _), (on_cpu, cpu_losses), (on_gpu, gpu_losses)] = &outcomes[..] else { unreachable!() };
+        let (moved, apart) = (distance(start, on_cpu), distance(on_cpu, on_gpu));
+        let losses_apart = distance(cpu_losses, gpu_losses);
+        wasm_bindgen_test::console_log!("{name}: moved {moved}, {apart} apart; losses {losses_apart} apart");
+        assert!(apart < 0.01 * moved, "{name}: weights moved {moved}, and are {apart} apart");
+        assert!(cpu_losses.len() > 1 && losses_apart < 1e-4, "{name}: {cpu_losses:?} and {gpu_losses:?}");
+    }
+
+    #[wasm_bindgen_test]
+    async fn the_decoders_train_as_on_the_cpu() {
+        for name in ["mlp-ensemble", "cnn-cone"] {
+            let train = async |steps, trainer: Trainer<'_>| {
+                let recipe = Recipe { weight_decay: 0.5, averaging: 2, ..Recipe::fixed(steps, 1, |_| 0.001) };
+                let work = Workload::named(name).unwrap().with_members(2);
+                let mut weights = Vec::new();
+                for tensor in work.train(&recipe, trainer).await.unwrap().0.weights {
+                    weights.extend(read(tensor).await.unwrap());
+                }
+                weights
+            };
+            assert_trains_as_on_cpu(name, train).await;
+        }
+    }
+
+    #[wasm_bindgen_test]
+    async fn the_branching_network_trains_as_on_the_cpu() {
+        let cases = [(Family::G2, [1, 1], Head::Square), (Family::General, [2, 2], Head::Paper)];
+        for (family, kernels, head) in cases {
+            let design = Design { family, paths: 2, kernels, source: KernelSource::Learned, head };
+            let states = Example::draw_many(family, 50, &mut Seed(2).generator());
+            // The head's weights are private, and show in its log-odds.
+            let numbers = |network: &Network| -> Vec<f32> {
+                network.kernels().iter().flatten().copied().chain(network.logits(&states)).collect()
+            };
+            let train = async |steps, trainer: Trainer<'_>| {
+                let schedule =
+                    Schedule { starts: 1, trial_steps: 0, steps, batch: 64, rivals: 0, shot_steps: steps };
+                let exact = branching::train(design, schedule, Seed(1), trainer).await.unwrap();
+                let for_shots = branching::train_for_shots(&exact, schedule, Seed(1), trainer).await.unwrap();
+                [numbers(&exact), numbers(&for_shots[2].1)].concat()
+            };
+            assert_trains_as_on_cpu(&design.name(), train).await;
+        }
     }
 
     #[wasm_bindgen_test]

@@ -1,10 +1,10 @@
-//! The training benchmarks, in the neural bundle.
+//! The training benchmarks, in the bundles that have networks.
 
 #![cfg(feature = "neural")]
 
 use super::to_json;
 use crate::{
-    error::Result,
+    error::{Error, Result},
     learn::{
         DeviceChoice,
         neural::{
@@ -32,6 +32,9 @@ pub fn training_workloads() -> String {
 #[wasm_bindgen(js_name = trainingSpeed)]
 pub async fn training_speed(workload: String, on_gpu: bool, seconds: f64) -> Result<String> {
     let processor = Processor::open(if on_gpu { DeviceChoice::Gpu } else { DeviceChoice::Cpu }, 0.0).await?;
+    if on_gpu && !processor.is_gpu() {
+        return Err(Error::refused(processor.note()));
+    }
     let trainer = Trainer { processor: &processor, pace: &Pace::unattended() };
     let speed = Workload::named(&workload)?.samples_per_second(seconds, trainer).await?;
     Ok(to_json(&row! { "device" => processor.name(), "samplesPerSecond" => speed }))

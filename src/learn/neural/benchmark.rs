@@ -5,7 +5,7 @@ use super::{
     examples::{Input, examples},
     fitting::{Dataset, Fitting, Network, untrained},
     mlp::Perceptron,
-    training::{Processor, Recipe, Trainer, join},
+    training::{Processor, Recipe, Trained, Trainer, join},
 };
 use crate::{
     circuit::{Place, Seed},
@@ -79,6 +79,11 @@ impl Workload {
 
     /// The seconds that so many steps take.
     pub async fn time(&self, steps: usize, trainer: Trainer<'_>) -> Result<f64> {
+        Ok(self.train(&Recipe::fixed(steps, steps, |_| 0.001), trainer).await?.1)
+    }
+
+    /// From the same start and on the same shots on any device. Also gives the seconds taken.
+    pub async fn train(&self, recipe: &Recipe, trainer: Trainer<'_>) -> Result<(Trained, f64)> {
         let (network, mut rng) = ((self.network)(), Seed(0).generator());
         let places = vec![Place::site(1, 0); network.inputs()];
         let mut shots = Shots::zeros(Axis::Z, places.into(), SHOTS);
@@ -96,8 +101,8 @@ impl Workload {
         let start = join(&vec![untrained(&*network, trainer.processor, &mut rng); self.members]);
 
         let began = Instant::now();
-        trainer.train(self.name, &mut fitting, start, &Recipe::fixed(steps, steps, |_| 0.001)).await?;
-        Ok(began.elapsed().as_secs_f64())
+        let trained = trainer.train(self.name, &mut fitting, start, recipe).await?;
+        Ok((trained, began.elapsed().as_secs_f64()))
     }
 
     /// Trains for about `seconds`, after a first step that compiles any shaders.

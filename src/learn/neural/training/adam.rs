@@ -113,3 +113,50 @@ impl Update {
 fn numbers(data: &mut TensorData) -> &mut [f32] {
     data.as_mut_slice().expect("weights are f32")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        circuit::Seed,
+        learn::neural::training::{read, uniform},
+    };
+
+    const RECIPE: Recipe = Recipe { weight_decay: 0.5, averaging: 4, ..Recipe::fixed(30, 30, |_| 0.02) };
+
+    /// AdamW as Keras defines it, on one weight whose loss is w⁴. Gives the weight and its average.
+    fn by_definition(mut weight: f64) -> [f64; 2] {
+        let (mut mean, mut square, mut average) = (0.0, 0.0, weight);
+        for step in 1..=30 {
+            let gradient = 4.0 * weight.powi(3);
+            mean = 0.9 * mean + 0.1 * gradient;
+            square = 0.999 * square + 0.001 * gradient * gradient;
+            let size = 0.02 * (1.0 - 0.999_f64.powi(step)).sqrt() / (1.0 - 0.9_f64.powi(step));
+            weight -= 0.02 * 0.5 * weight + size * mean / (square.sqrt() + 1e-7);
+            average += (weight - average) / f64::from(step.min(4));
+        }
+        [weight, average]
+    }
+
+    #[test]
+    fn both_versions_follow_the_definition() {
+        let processor = Processor::cpu();
+        // A dead unit, one whose gradient is near epsilon, and ordinary ones.
+        let start = [vec![0.0, 0.005], uniform(28, 1.0, &mut Seed(1).generator())].concat();
+        for on_cpu in [true, false] {
+            let weights = vec![processor.tensor(start.clone(), [2, 3, 5])];
+            let mut adam = Adam { on_cpu, ..Adam::new(weights, &RECIPE, &processor) };
+            for _ in 0..RECIPE.steps {
+                adam.step(0.02, &mut |weights| weights[0].clone().square().square().sum());
+            }
+            for (place, tensors) in [&adam.weights, &adam.averages].into_iter().enumerate() {
+                for (found, &start) in
+                    pollster::block_on(read(tensors[0].clone())).unwrap().iter().zip(&start)
+                {
+                    let expected = by_definition(start.into())[place];
+                    assert!((f64::from(*found) - expected).abs() < 2e-5, "{on_cpu}: {found} for {expected}");
+                }
+            }
+        }
+    }
+}

@@ -3,6 +3,10 @@
 
 mod adam;
 mod ensemble;
+#[cfg(feature = "gpu")]
+mod gpu;
+#[cfg(feature = "gpu")]
+mod known_steps;
 mod processor;
 mod progress;
 mod standings;
