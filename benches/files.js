@@ -37,7 +37,7 @@ async function readLongList() {
 /** Of the worker that planned and the one that decoded. */
 async function peakMegabytes() {
   const { callEngine, onPool } = await import(`${location.origin}/www/engine/pool.js`);
-  const options = { bundle: "neural" };
+  const options = { bundle: "files" };
   return ((await callEngine("peakBytes", [], options)) + (await onPool("peakBytes", [], options, 1))) / 1e6;
 }
 

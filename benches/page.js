@@ -120,7 +120,7 @@ async function megabytes(page) {
         .map(({ name }) => name)
         .join(),
     );
-    for (const bundle of ["core", "neural"])
+    for (const bundle of ["core", "studies", "neural"])
       if (loaded.includes(`/${bundle}/`)) bytes += await worker.evaluate(memory, bundle);
   }
   return bytes / 1e6;

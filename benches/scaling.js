@@ -41,6 +41,11 @@ export async function benchScaling(page) {
     { work: "Two workers against one", lab: speedUp, unit: "times", ratio: speedUp, target: 1.7 },
     { work: "Core bundle, gzipped", lab: gzippedKilobytes("core"), unit: "KB", limit: 500 },
     { work: "Bundle of the other studies, gzipped", lab: gzippedKilobytes("studies"), unit: "KB" },
-    { work: "Neural bundle, gzipped", lab: gzippedKilobytes("neural"), unit: "KB", limit: 3_000 },
+    { work: "Networks on the CPU, gzipped", lab: gzippedKilobytes("neural"), unit: "KB", limit: 1_000 },
+    ...["files", "neural-files", "gpu"].map((name) => ({
+      work: `Bundle ${name}, gzipped`,
+      lab: gzippedKilobytes(name),
+      unit: "KB",
+    })),
   ];
 }

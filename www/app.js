@@ -2,7 +2,7 @@
 
 import { compiled } from "./engine/bundles.js";
 import { warmUp } from "./engine/pool.js";
-import { describe, preloadNetworks } from "./lab.js";
+import { describe } from "./lab.js";
 import { arrive, offerToExperiment, onNavigate } from "./ui/address.js";
 import { h } from "./ui/dom.js";
 import { readRoute } from "./ui/route.js";
@@ -88,14 +88,12 @@ async function show(asItStands = false) {
   }
 }
 
-/** Fetches what is needed later: once the first result is drawn, or soon on a screen that has none. */
-async function prepareForLater() {
+/** Starts once the first result is drawn, or soon on a screen that has none. */
+async function saveForOffline() {
   await new Promise((resolve) => {
     stage.addEventListener("drawn", resolve, { once: true });
     setTimeout(resolve, IDLE_MS);
   });
-  // A run that needs the networks fetches them again, and reports a failure then.
-  await preloadNetworks().catch(() => {});
   const { showOfflineStatus } = await import("./offline/status.js");
   await showOfflineStatus(find("#offline"));
 }
@@ -107,4 +105,4 @@ describe().catch(() => {});
 warmUp();
 onNavigate(show);
 await show();
-prepareForLater().catch(() => {});
+saveForOffline().catch(() => {});

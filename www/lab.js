@@ -1,6 +1,6 @@
 // The lab for scripts: the same studies, settings and reports as the page and the command line.
 
-import { bundleFor, compiled } from "./engine/bundles.js";
+import { bundleFor, compiled, trainerFor } from "./engine/bundles.js";
 import { LabError } from "./engine/errors.js";
 import { makeJob } from "./engine/jobs.js";
 import { settingsText } from "./engine/links.js";
@@ -70,11 +70,11 @@ export async function figures(report) {
  * @returns {Promise<import("./engine/types.js").DataFile>}
  */
 export async function exportEnsemble(settings) {
-  return callEngine("exportEnsemble", [await settingsText(settings)], { bundle: "neural" });
+  return callEngine("exportEnsemble", [await settingsText(settings)], { bundle: "files" });
 }
 
-/** Fetches the other studies, and then the networks, ahead of their first use. */
+/** Fetches the networks for this device ahead of their first use. */
 export async function preloadNetworks() {
-  await compiled("studies");
   await compiled("neural");
+  await compiled(await trainerFor({ data: [] }, "auto"));
 }

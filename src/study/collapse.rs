@@ -134,6 +134,7 @@ fn describe_sizes(points: &[Point]) -> Result<Vec<SizeRow>> {
 impl Study for OwnTable {
     const NAME: &str = "collapse";
     const QUESTION: &str = "Do your own curves for several sizes fall onto one, and at which critical point?";
+    const CAN_TRAIN: bool = false;
     const TAKES_DATA: bool = true;
 
     type Work = Fitting;

@@ -25,6 +25,8 @@ pub trait Study: Sized + Send + Sync + 'static {
     const READS_CIRCUIT: bool = false;
     /// Whether the page's first download holds it. Only the opening screen's studies need to be there.
     const IS_IN_CORE: bool = false;
+    /// Whether any of its settings train a network. If none do, the page's bundles with networks leave it out.
+    const CAN_TRAIN: bool = true;
 
     type Work: Work;
 

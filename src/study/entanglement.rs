@@ -126,6 +126,7 @@ fn doublings(mut halves: Vec<(f64, usize, Estimate)>, report: &mut Report) {
 
 impl Study for Entanglement {
     const NAME: &str = "entanglement";
+    const CAN_TRAIN: bool = false;
     const QUESTION: &str = "Does a chain's entanglement grow with its length?";
     const READS_CIRCUIT: bool = true;
     const PRESETS: &[Preset] = &[

@@ -18,7 +18,16 @@ pub fn read<S: Study>(settings: &mut Settings) -> Result<Box<dyn AnyStudy>> {
 /// Refuses a study that this bundle of the page leaves out, which lets the linker drop its code.
 #[inline(always)]
 fn require_bundled<S: Study>() -> Result<()> {
-    match const { S::IS_IN_CORE || cfg!(any(feature = "studies", not(target_arch = "wasm32"))) } {
+    let is_bundled = const {
+        if cfg!(not(target_arch = "wasm32")) {
+            true
+        } else if cfg!(feature = "neural") {
+            S::CAN_TRAIN && (cfg!(feature = "files") || !S::TAKES_DATA)
+        } else {
+            S::IS_IN_CORE || cfg!(feature = "studies")
+        }
+    };
+    match is_bundled {
         true => Ok(()),
         false => Err(Error::failed("This study is in another of the page's bundles.")),
     }

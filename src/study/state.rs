@@ -42,6 +42,7 @@ pub struct Measurement {
 impl Study for OwnState {
     const NAME: &str = "state";
     const QUESTION: &str = "Is your own two-qubit state entangled?";
+    const CAN_TRAIN: bool = false;
     const TAKES_DATA: bool = true;
 
     type Work = Measurement;

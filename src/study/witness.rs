@@ -74,6 +74,7 @@ impl Study for Witness {
         Preset { label: "Unequal amplitudes", settings: "family=g2&p=0.95&theta=0.6" },
         Preset { label: "One basis is not enough", settings: "p=1&bases=1" },
     ];
+    const CAN_TRAIN: bool = false;
     const TAKES_DATA: bool = true;
     const NEEDS_DATA: bool = false;
 

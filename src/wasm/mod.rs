@@ -1,16 +1,25 @@
 //! The binding for web workers. Structured results cross as JSON text, and errors as plain objects.
 
 mod bench;
-mod editor;
-mod entanglement;
-mod files;
 mod host;
-mod links;
 mod observables;
-mod plots;
-#[cfg(feature = "studies")]
-mod scaling;
 mod training;
+
+// The page asks the bundles with networks only to plan, run and report, so they leave the rest out.
+#[cfg(not(feature = "neural"))]
+mod bundles;
+#[cfg(not(feature = "neural"))]
+mod editor;
+#[cfg(not(feature = "neural"))]
+mod entanglement;
+#[cfg(not(feature = "neural"))]
+mod files;
+#[cfg(not(feature = "neural"))]
+mod links;
+#[cfg(not(feature = "neural"))]
+mod plots;
+#[cfg(all(feature = "studies", not(feature = "neural")))]
+mod scaling;
 
 use crate::{
     error::{Error, Result},
@@ -62,21 +71,11 @@ pub fn start() {
     console_error_panic_hook::set_once();
 }
 
+#[cfg(not(feature = "neural"))]
 #[wasm_bindgen]
 pub fn describe() -> String {
     let studies: Vec<_> = study::STUDIES.iter().map(|study| study.describe()).collect();
     to_json(&row! { "engine" => ENGINE, "studies" => studies })
-}
-
-/// The smallest bundle that can plan and draw what a link names. Any can refuse a bad link.
-#[wasm_bindgen(js_name = bundleFor)]
-pub fn bundle_for(link: &str) -> String {
-    to_json(&match study::parse(link) {
-        // Its plan is with the readers, even when it has no file to read.
-        Ok((study, _)) if study.takes_data && !study.needs_data => "neural",
-        Ok((study, _)) if !study.is_in_core => "studies",
-        _ => "core",
-    })
 }
 
 #[wasm_bindgen]

@@ -36,13 +36,13 @@ test("a crashed worker loses nothing, and the page says so", async ({ page }) =>
   expect(tables).toEqual((await runInPage(page, settings)).tables);
 });
 
-test("a training that fails goes on with the CPU, and the page says so", async ({ page }) => {
+test("a training that crashes is done again, and the page says so", async ({ page }) => {
   await crashOnUnit(page, 0);
   await open(page, "study=entropy&L=4&T=2&p=0.5&circuits=2&decoder=mlp&shots=100&device=auto");
   await button(page, "Run").click();
   await settled(page);
   await expect(page.locator(".experiment")).toHaveAttribute("data-state", "done");
-  await expect(page.locator(".notes")).toContainText("went on with the CPU");
+  await expect(page.locator(".notes")).toContainText("A worker crashed");
   await expect(page.locator('[data-figure="entropy"] .picture > svg')).toBeVisible();
 });
 

@@ -132,3 +132,10 @@ export function runInPage(page, settings, options = {}) {
   const run = async ([settings, options]) => (await import("/www/lab.js")).run(settings, options);
   return page.evaluate(run, [settings, options]);
 }
+
+/** Gives a function that names the bundles that the page has asked for from now on, in order. */
+export function watchBundles(page) {
+  const names = new Set();
+  page.on("request", (request) => names.add(/pkg\/(.+)\/entlab_bg/.exec(request.url())?.[1]));
+  return () => [...names].filter(Boolean);
+}

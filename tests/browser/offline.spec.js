@@ -90,6 +90,49 @@ test("an update shows at the next visit, and no tab mixes two releases", async (
   await expect.poll(() => releasesKept(page)).toEqual([second]);
 });
 
+test("an update is ready offline while a slow request keeps the earlier worker in charge", async ({
+  page,
+  context,
+  host,
+}) => {
+  await host.publish("First");
+  await visit(page, host);
+  await expectStatus(page, "Ready to work offline");
+  host.isStalled = (path) => path.endsWith("slow");
+  await page.evaluate(() => void fetch("slow").catch(() => {}));
+
+  await host.publish("Second");
+  const newTab = await context.newPage();
+  await visit(newTab, host);
+  await expectStatus(newTab, "Ready to work offline");
+  expect(await newTab.evaluate(async () => (await navigator.serviceWorker.ready).waiting?.state)).toBe(
+    "installed",
+  );
+  host.goOffline();
+  await visit(newTab, host, "exercise=purification");
+  await expect(newTab.getByRole("heading", { level: 1 })).toHaveText("Second");
+});
+
+test("the GPU code is kept once there is a real adapter, and not before", async ({ page, host }) => {
+  const release = await host.publish("First");
+  const hasGpuCode = () =>
+    page.evaluate(
+      async (address) => Boolean(await caches.match(address)),
+      `www/${release}/pkg/gpu/entlab_bg.wasm`,
+    );
+  await visit(page, host);
+  await expectStatus(page, "Ready to work offline");
+  expect(await hasGpuCode()).toBe(false);
+
+  await page.addInitScript(() => {
+    const gpu = { requestAdapter: async () => ({ info: { isFallbackAdapter: false } }) };
+    Object.defineProperty(navigator, "gpu", { value: gpu });
+  });
+  await visit(page, host);
+  await expectStatus(page, "Ready to work offline");
+  expect(await hasGpuCode()).toBe(true);
+});
+
 test("an update that arrives in part leaves the earlier release whole, and is finished later", async ({
   page,
   host,

@@ -18,6 +18,8 @@ const TYPES = {
 export class StaticHost {
   /** Requests for which the connection drops. */
   isDropped = () => false;
+  /** Requests that are never answered. */
+  isStalled = () => false;
   /** Changes a file on its way out. */
   alter = (path, content) => content;
   #server = createServer((request, response) => this.#answer(request, response));
@@ -28,7 +30,7 @@ export class StaticHost {
   }
 
   async start() {
-    for (const path of ["www", "index.html", "LICENSE", "scripts/make-dist"]) {
+    for (const path of ["www", "index.html", "LICENSE", "scripts"]) {
       await cp(path, join(this.checkout, path), { recursive: true, dereference: true });
     }
     await once(this.#server.listen(0, "127.0.0.1"), "listening");
@@ -59,6 +61,7 @@ export class StaticHost {
   async #answer(request, response) {
     const { pathname } = new URL(request.url, this.address);
     if (this.isDropped(pathname)) return request.socket.destroy();
+    if (this.isStalled(pathname)) return undefined;
     const path = pathname.slice(PATH.length) || "index.html";
     const content = pathname.startsWith(PATH) && (await readFile(join(this.site, path)).catch(() => false));
     if (!content) return response.writeHead(404).end();

@@ -32,10 +32,10 @@ async function runInBundle(bundle, link) {
 /** @param native The command line, for all but the quickest runs. It is quicker, and its networks only resemble the page's. */
 export async function scriptEngine(native) {
   const studies = await load("studies");
-  let neural;
-  const isForNeural = (link, trains) => trains || JSON.parse(studies.bundleFor(link)) === "neural";
-  const bundleFor = async (link, trains) =>
-    isForNeural(link, trains) ? (neural ??= await load("neural")) : studies;
+  const nameFor = (link, trains) =>
+    trains ? "neural" : JSON.parse(studies.bundleFor(link)).replace("core", "studies");
+  const loaded = { studies };
+  const bundleFor = (link, trains, name = nameFor(link, trains)) => (loaded[name] ??= load(name));
   const folders = new Map();
   const cacheOf = (program) => {
     if (!folders.has(program))
@@ -64,7 +64,7 @@ export async function scriptEngine(native) {
     const summary = await plan(settings);
     if (!summary.neural && summary.seconds < WORTH_CACHING_SECONDS)
       return JSON.parse(await runInBundle(await bundleFor(summary.link), summary.link));
-    const file = `${cacheOf(native ?? wasmOf(isForNeural(summary.link, summary.neural) ? "neural" : "studies"))}/${digest(summary.link)}.json`;
+    const file = `${cacheOf(native ?? wasmOf(nameFor(summary.link, summary.neural)))}/${digest(summary.link)}.json`;
     if (!existsSync(file)) writeFileSync(file, await compute(summary));
     return JSON.parse(readFileSync(file));
   }

@@ -1,5 +1,6 @@
 // The workers. Static hosts allow no shared memory, so each has an engine of its own.
 
+import { bundleFor, compiled, plannerFor } from "./bundles.js";
 import { isFailure } from "./errors.js";
 import { Remote } from "./remote.js";
 
@@ -18,6 +19,12 @@ const waiting = [];
 /** Plans, reports and draws, so that none of these waits behind a unit. It keeps nothing that a crash could lose. @type {Remote | undefined} */
 let planner;
 
+/** Adds the bundle that answers a call, once it has arrived. No worker is held meanwhile. @param {string} name @param {CallOptions} options */
+async function withBundle(name, options) {
+  const bundle = options.bundle ?? (await (options.job ? plannerFor(options.job) : bundleFor(name)));
+  return { ...options, bundle, module: await compiled(bundle) };
+}
+
 function serveWaiting() {
   idle = idle.filter((remote) => remote.alive);
   while (waiting.length > 0 && busy.size < waiting[0].limit) {
@@ -32,7 +39,9 @@ export function warmUp() {
   while (busy.size + idle.length < Math.min(2, defaultWorkers)) {
     const remote = new Remote();
     // The first real call meets any failure again, and reports it.
-    remote.call("readLink", ["", false], {}).catch(() => {});
+    withBundle("readLink", {})
+      .then((options) => remote.call("readLink", ["", false], options))
+      .catch(() => {});
     idle.push(remote);
   }
 }
@@ -45,13 +54,14 @@ export function warmUp() {
  * @param {number} workers How many the caller wants to be busy at once.
  */
 export async function onPool(name, args, options, workers) {
+  const ready = await withBundle(name, options);
   /** @type {Remote} */
   const remote = await new Promise((resolve) => {
     waiting.push({ limit: Math.max(workers, defaultWorkers), resolve });
     serveWaiting();
   });
   try {
-    return await remote.call(name, args, options);
+    return await remote.call(name, args, ready);
   } catch (error) {
     // It may hold a lost GPU.
     if (isFailure(error)) remote.end("it failed");
@@ -70,9 +80,10 @@ export async function onPool(name, args, options, workers) {
  * @param {Pick<CallOptions, "bundle" | "job">} options
  */
 export async function callEngine(name, args, options = {}) {
-  const attempt = () => {
-    if (!planner?.alive) planner = new Remote();
-    return planner.call(name, args, options);
+  const attempt = async () => {
+    // It starts while the bundle is on its way.
+    const remote = planner?.alive ? planner : (planner = new Remote());
+    return remote.call(name, args, await withBundle(name, options));
   };
   return attempt().catch((error) => (isFailure(error) ? attempt() : Promise.reject(error)));
 }

@@ -1,12 +1,11 @@
 // One worker, as seen from the page.
 
-import { bundleFor, compiled } from "./bundles.js";
 import { LabError } from "./errors.js";
 
 /** @typedef {import("./types.js").Job} Job */
 /**
  * @typedef {object} CallOptions
- * @property {import("./types.js").Bundle} [bundle] By default, the smallest that can answer. Only the neural one reads files.
+ * @property {import("./types.js").Bundle} [bundle] By default, the smallest that can answer.
  * @property {Job} [job] Makes the call a method of this job's plan.
  * @property {AbortSignal} [signal]
  * @property {(event: import("./types.js").Row) => void} [onEvent]
@@ -44,12 +43,10 @@ export class Remote {
   /**
    * @param {string} name
    * @param {unknown[]} args
-   * @param {CallOptions} options
+   * @param {CallOptions & { bundle: import("./types.js").Bundle, module: WebAssembly.Module }} options
    * @returns {Promise<any>}
    */
-  async call(name, args, { bundle, job, signal, onEvent }) {
-    bundle ??= job?.data.length ? "neural" : await bundleFor(name, job?.settings);
-    const module = await compiled(bundle);
+  async call(name, args, { bundle, module, job, signal, onEvent }) {
     signal?.throwIfAborted();
     if (!this.alive) throw new LabError({ kind: "failed", message: "A worker stopped working." });
     const id = ++this.#lastId;

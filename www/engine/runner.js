@@ -1,5 +1,6 @@
 // Hands a job's units to the pool, and keeps what they return where no worker's crash can lose it.
 
+import { hasArrived, trainerFor } from "./bundles.js";
 import { isFailure } from "./errors.js";
 import { makeJob } from "./jobs.js";
 import { forget, callEngine, onPool } from "./pool.js";
@@ -20,6 +21,8 @@ const REPORT_EVERY_MS = 120;
 const CHECKPOINT_EVERY_MS = 1000;
 /** Tallies are merged when this many wait, so that memory does not grow with the run. */
 const LOOSE_TALLIES = 32;
+const REDONE = "A worker crashed or ran out of memory. Its work was done again, and nothing was lost.";
+const GPU_FAILED = "Training failed or the GPU was lost.";
 
 export class Runner {
   #job;
@@ -109,29 +112,21 @@ export class Runner {
     const { signal } = this.#stop;
     const onEvent = (/** @type {object} */ event) => this.#announce({ event: { unit, ...event } });
     for (let attempt = 1; ; attempt++) {
+      const job = this.#workerJob;
+      const bundle = neural ? await trainerFor(job, job === this.#job ? settings.device : "cpu") : undefined;
       try {
-        const bundle = neural ? "neural" : undefined;
-        return await onPool(
-          "runUnit",
-          [unit],
-          { bundle, job: this.#workerJob, signal, onEvent },
-          this.#options.workers,
-        );
-      } catch (error) {
+        return await onPool("runUnit", [unit], { bundle, job, signal, onEvent }, this.#options.workers);
+      } catch (/** @type {any} */ error) {
         if (signal.aborted || !isFailure(error) || attempt === ATTEMPTS) throw error;
-        if (neural && settings.device !== "cpu") await this.#moveToCpu();
-        else
-          this.#notes.add(
-            "A worker crashed or ran out of memory. Its work was done again, and nothing was lost.",
-          );
+        if (bundle === "gpu") await this.#moveToCpu(hasArrived(bundle) ? GPU_FAILED : error.message);
+        else this.#notes.add(REDONE);
       }
     }
   }
 
-  async #moveToCpu() {
-    this.#notes.add(
-      "Training failed or the GPU was lost, so the run went on with the CPU. Nothing finished was lost.",
-    );
+  /** @param {string} cause A sentence. */
+  async #moveToCpu(cause) {
+    this.#notes.add(`${cause} The run went on with the CPU, and nothing finished was lost.`);
     const onCpu = await makeJob({ ...this.#summary.settings, device: "cpu" }, this.#job.data);
     if (this.#workerJob === this.#job) this.#workerJob = onCpu;
   }

@@ -1,7 +1,7 @@
 /**
  * The shapes that cross between the page and the engine.
  *
- * @typedef {"core" | "studies" | "neural"} Bundle
+ * @typedef {"core" | "studies" | "neural" | "files" | "neural-files" | "gpu"} Bundle
  * @typedef {Record<string, any>} Row
  * @typedef {{ name: string, bytes: Uint8Array<ArrayBuffer> }} DataFile
  *

@@ -14,30 +14,48 @@ const PREFIX = `entlab ${worker.registration.scope} `;
 const CACHE = PREFIX + release.name;
 const [PAGE, SCRIPT] = ["index.html", "www/lab.js"].map((path) => new URL(path, location.href).href);
 const PATIENCE_MS = 1500;
+/** The page adds this to the worker's address where it finds a GPU. */
+const HAS_GPU = location.search === "?gpu";
+
+async function ownCacheNames() {
+  return (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+}
+
+/** Some hosts add to the page, so the entry points have no hash. @param {string} address */
+async function fetchEntryPoint(address) {
+  const response = await fetch(address, { cache: "no-cache" });
+  const text = await response.text();
+  if (!text.includes(release.name)) throw new Error(`${address} belongs to another release.`);
+  // A new response, because a redirected one cannot answer a navigation.
+  return new Response(text, { headers: response.headers });
+}
 
 async function install() {
   const cache = await caches.open(CACHE);
-  const downloads = Object.entries(release.files).map(async ([file, integrity]) => {
+  const files = Object.entries(release.files).filter(([file]) => HAS_GPU || !file.startsWith("pkg/gpu/"));
+  const downloads = files.map(async ([file, integrity]) => {
     const address = `www/${release.name}/${file}`;
     if (!(await cache.match(address))) await cache.add(new Request(address, { integrity }));
   });
   // Whatever does arrive is kept, so that on poor Wi-Fi each attempt gets further.
   await Promise.allSettled(downloads);
   await Promise.all(downloads);
-  // The page goes last, and marks the cache as complete. Some hosts add to it, so it has no hash.
-  for (const address of [SCRIPT, PAGE]) {
-    const response = await fetch(address, { cache: "no-cache" });
-    const text = await response.text();
-    if (!text.includes(release.name)) throw new Error(`${address} belongs to another release.`);
-    // A new response, because a redirected one cannot answer a navigation.
-    await cache.put(address, new Response(text, { headers: response.headers }));
+  const [script, page] = await Promise.all([SCRIPT, PAGE].map(fetchEntryPoint));
+  // An earlier worker stays in charge while any request to it is open, for up to minutes. With these in its cache
+  // too, it serves this release meanwhile.
+  for (const name of await ownCacheNames()) {
+    const kept = await caches.open(name);
+    if (name !== CACHE && !(await kept.match(PAGE))) continue;
+    await kept.put(SCRIPT, script.clone());
+    // The page goes last, and marks a cache as complete.
+    await kept.put(PAGE, page.clone());
   }
   await worker.skipWaiting();
 }
 
 /** @param {Request} request @param {string} address */
 async function entryPoint(request, address) {
-  const kept = await caches.match(address, { cacheName: CACHE });
+  const kept = await caches.match(address);
   if (!kept) return fetch(request);
   const fresh = fetch(request, { cache: "no-cache" }).then(
     (response) => (response.status >= 400 ? kept : response),
@@ -54,7 +72,7 @@ async function dropEarlierReleases() {
       .length > 1
   )
     return;
-  const names = (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+  const names = await ownCacheNames();
   for (const name of names.slice(0, Math.max(0, names.indexOf(CACHE)))) await caches.delete(name);
 }
 

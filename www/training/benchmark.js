@@ -1,5 +1,6 @@
 // Measures training on this machine's CPU and through WebGPU, and gives the result as text to share.
 
+import { findAdapter } from "../engine/adapter.js";
 import { callEngine, onPool } from "../engine/pool.js";
 import { describe } from "../lab.js";
 import { h } from "../ui/dom.js";
@@ -26,8 +27,8 @@ async function asText(rows, adapter) {
 }
 
 /** A sentence on the WebGPU adapter; nothing if there is none. */
-async function findAdapter() {
-  const info = (await navigator.gpu?.requestAdapter())?.info;
+async function describeAdapter() {
+  const info = (await findAdapter())?.info;
   if (!info) return undefined;
   const name = [info.vendor, info.architecture, info.description].filter(Boolean).join(" ");
   const caveat = info.isFallbackAdapter
@@ -55,16 +56,15 @@ export function benchmarkPanel(signal) {
 
   /** @param {AbortSignal} signal */
   async function measure(signal) {
-    const found = await findAdapter();
+    const found = await describeAdapter();
     adapter = found ?? "This browser offers no WebGPU, so the lab trains on the CPU.";
     rows = await callEngine("trainingWorkloads", [], { bundle: "neural" });
     show();
     for (const device of found ? ["cpu", "gpu"] : ["cpu"]) {
       for (const row of rows) {
         const args = [row.name, device === "gpu", SECONDS_EACH];
-        row[device] = rounded(
-          (await onPool("trainingSpeed", args, { bundle: "neural", signal }, 1)).samplesPerSecond,
-        );
+        const bundle = device === "gpu" ? "gpu" : "neural";
+        row[device] = rounded((await onPool("trainingSpeed", args, { bundle, signal }, 1)).samplesPerSecond);
         if (row.gpu) row.ratio = rounded(row.gpu / row.cpu);
         copy.disabled = false;
         show();

@@ -13,5 +13,5 @@ runs:
           ~/.cache/entlab
           ~/.cargo/registry
           target
-        key: ${{ github.job }}-${{ hashFiles('Cargo.lock', 'scripts/setup-*') }}
+        key: ${{ github.job }}-${{ hashFiles('Cargo.lock', 'scripts/setup-*', 'scripts/bindgen/Cargo.lock') }}
         restore-keys: ${{ github.job }}-
