@@ -113,6 +113,8 @@ CASES = [
     Case("study=circuit&decoder=parity&shots={n}", 20_000),
     Case("study=circuit", 250, files=stim_circuit, what="steps"),
     Case("study=entropy&circuits={n}", 500),
+    Case("study=entropy&decoder=model&readout=0.01&circuits={n}", 100),
+    Case("study=critical&decoder=model&readout=0.005&circuits={n}", 100),
     Case("study=entropy&decoder=none&L={n}&T=10&p=0.16&circuits=1000", 400),
     Case("study=entropy&decoder=none&L=32&T={n}&p=0.02&circuits=100", 1_000),
     # Scrambling takes 2L layers.

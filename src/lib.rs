@@ -29,6 +29,8 @@ pub mod tomography;
 
 pub mod learn;
 
+pub mod known;
+
 pub mod analysis;
 
 pub mod formats;

@@ -94,6 +94,9 @@ fn odd_settings(rng: &mut Generator) -> String {
             "&decoder={}",
             pick(if cfg!(feature = "neural") { "none parity mlp cnn" } else { "none parity" })
         );
+        if study != "circuit" && pick("learner learner model") == "model" {
+            link = link[..link.rfind("&decoder=").unwrap()].to_owned() + "&decoder=model";
+        }
         link += &pick("& & &readout=0.02 &depolarize=0.3");
     }
     link + &format!(

@@ -75,8 +75,10 @@ fn every_stored_link_gives_the_same_numbers() {
             for (old, new) in then.table(table).iter().zip(now.table(table)) {
                 for (column, cell) in old.as_object().unwrap() {
                     let is_kept = new.get(column).is_some_and(|own| own == cell || is_near(cell, own));
+                    // The first release left the exact entropy empty under noise.
+                    let is_new = name == "entropy-noisy" && column.starts_with("exact") && cell.is_null();
                     assert!(
-                        is_kept || CHANGED_COLUMNS.contains(&column.as_str()),
+                        is_kept || is_new || CHANGED_COLUMNS.contains(&column.as_str()),
                         "{name} {table} {column}: {old}, {new}"
                     );
                 }

@@ -65,7 +65,7 @@ export async function figures(report) {
 }
 
 /**
- * The circuits of an entropy study as a zip, to run elsewhere and bring back to the decode study.
+ * The circuits of an entropy study, or the design of a rehearsal, as a zip, to run elsewhere and bring back to the decode study.
  * @param {Settings} settings
  * @returns {Promise<import("./engine/types.js").DataFile>}
  */

@@ -18,6 +18,8 @@ pub enum FitStatus {
     NotScaleFree,
     /// y is only a bound on the quantity that scales.
     Bounds,
+    /// Noise hid enough keys to move the crossing.
+    MissedKeys,
 }
 
 impl FitStatus {
@@ -32,6 +34,7 @@ impl FitStatus {
             Self::OnEdge(_) => "on-edge",
             Self::NotScaleFree => "not-scale-free",
             Self::Bounds => "bounds",
+            Self::MissedKeys => "missed-keys",
         }
     }
 }

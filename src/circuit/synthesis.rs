@@ -1,10 +1,8 @@
-//! Writes a two-qubit Clifford gate as a shortest sequence of gates that other tools know by name.
+//! Writes a two-qubit Clifford gate with gates that other tools know by name: the fewest on two qubits, which a
+//! device does worst, and then the fewest in all.
 
 use super::{Clifford, StimGate};
-use std::{
-    collections::{BTreeMap, VecDeque, btree_map::Entry},
-    sync::LazyLock,
-};
+use std::{collections::BTreeMap, sync::LazyLock};
 
 #[derive(Clone, Copy, Debug)]
 pub struct NamedGate {
@@ -15,8 +13,8 @@ pub struct NamedGate {
     action: Clifford,
 }
 
-/// Stim's name, OpenQASM's name and the targets. Of two sequences of one length, that of earlier factors wins.
-const FACTORS: [(&str, &str, &[&[usize]]); 11] = [
+/// Stim's name, OpenQASM's name and the targets.
+const FACTORS: [(&str, &str, &[&[usize]]); 10] = [
     ("H", "h", &[&[0], &[1]]),
     ("S", "s", &[&[0], &[1]]),
     ("S_DAG", "sdg", &[&[0], &[1]]),
@@ -27,7 +25,6 @@ const FACTORS: [(&str, &str, &[&[usize]]); 11] = [
     ("CX", "cx", &[&[0, 1], &[1, 0]]),
     ("CY", "cy", &[&[0, 1], &[1, 0]]),
     ("CZ", "cz", &[&[0, 1]]),
-    ("SWAP", "swap", &[&[0, 1]]),
 ];
 
 fn named_gates() -> Vec<NamedGate> {
@@ -42,20 +39,28 @@ fn named_gates() -> Vec<NamedGate> {
     factors
 }
 
-/// A breadth-first search from the identity: each gate's last named factor, and what came before it.
-static SHORTEST: LazyLock<BTreeMap<Clifford, (Clifford, NamedGate)>> = LazyLock::new(|| {
+/// A two-qubit gate costs as much as this many others, which is more than any sequence could save by it.
+const TWO_QUBIT_COST: usize = 16;
+
+/// Dijkstra's search from the identity: each gate's cost, what came before its last named factor, and that factor.
+static CHEAPEST: LazyLock<BTreeMap<Clifford, (usize, Clifford, NamedGate)>> = LazyLock::new(|| {
     let factors = named_gates();
-    let mut shortest = BTreeMap::new();
-    let mut frontier = VecDeque::from([Clifford::IDENTITY]);
-    while let Some(before) = frontier.pop_front() {
-        for &factor in &factors {
-            if let Entry::Vacant(entry) = shortest.entry(before.then(factor.action)) {
-                frontier.push_back(*entry.key());
-                entry.insert((before, factor));
+    let mut cheapest = BTreeMap::from([(Clifford::IDENTITY, (0, Clifford::IDENTITY, factors[0]))]);
+    for cost in 0..4 * TWO_QUBIT_COST {
+        let frontier =
+            Vec::from_iter(cheapest.iter().filter(|(_, own)| own.0 == cost).map(|(&gate, _)| gate));
+        for before in frontier {
+            for &factor in &factors {
+                let found =
+                    (cost + if factor.targets.len() == 2 { TWO_QUBIT_COST } else { 1 }, before, factor);
+                let best = cheapest.entry(before.then(factor.action)).or_insert(found);
+                if found.0 < best.0 {
+                    *best = found;
+                }
             }
         }
     }
-    shortest
+    cheapest
 });
 
 impl Clifford {
@@ -63,7 +68,7 @@ impl Clifford {
     pub fn decompose(mut self) -> Vec<NamedGate> {
         let mut factors = Vec::new();
         while self != Self::IDENTITY {
-            let (before, factor) = SHORTEST[&self];
+            let (_, before, factor) = CHEAPEST[&self];
             factors.push(factor);
             self = before;
         }
@@ -83,6 +88,16 @@ mod tests {
                 gate.decompose().iter().fold(Clifford::IDENTITY, |sum, factor| sum.then(factor.action));
             assert_eq!(product, gate);
         }
+    }
+
+    #[test]
+    fn each_gate_has_as_few_two_qubit_factors_as_its_class_allows() {
+        let mut classes = [0; 4];
+        for gate in (0..Clifford::COUNT).map(Clifford::from_index) {
+            classes[gate.decompose().iter().filter(|factor| factor.targets.len() == 2).count()] += 1;
+        }
+        // Like the identity, CX, iSWAP and SWAP.
+        assert_eq!(classes, [576, 5_184, 5_184, 576]);
     }
 
     #[test]

@@ -50,11 +50,11 @@ enum Command {
         #[arg(short, long)]
         help: bool,
     },
-    /// Write the circuits of an entropy study to a zip, as Stim and OpenQASM, with a manifest for study=decode
+    /// Write the circuits of an entropy study, or the design of a rehearsal, to a zip, as Stim and OpenQASM, with a manifest for study=decode
     Export {
         /// Its settings, such as 'study=entropy&L=8&T=8&p=0.2&circuits=50', or a whole link
         settings: String,
-        /// The archive to write, or a folder for ensemble.zip
+        /// The archive to write, or a folder for ensemble.zip or design.zip
         #[arg(long, value_name = "FILE.zip")]
         out: PathBuf,
     },

@@ -11,7 +11,6 @@ use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 /// A zip of zips of `.npz` files is three deep.
 const MOST_DEPTH: usize = 4;
 
-/// Uncompressed, since a compressor would add to the page's download.
 pub fn pack(files: &mut dyn Iterator<Item = File>) -> Result<Vec<u8>> {
     let mut write = || -> std::io::Result<Vec<u8>> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));

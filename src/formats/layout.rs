@@ -5,14 +5,17 @@ use super::{File, saved, text};
 use crate::{
     circuit::{Brickwork, Circuit, Layout, Place, Source},
     error::Result,
+    known::Labelled,
     report::{ENGINE, Row},
     row,
-    shots::Axis,
+    shots::{Axis, Key},
 };
 use serde_json::Value;
 use std::sync::Arc;
 
 const FORMAT: u32 = 1;
+/// A design's circuits have one axis each, and their labels are not last. The first release would misread them.
+const DESIGN_FORMAT: u32 = 2;
 const MANIFEST_KIND: &str = "entlab ensemble";
 pub const COMMENT_MARK: &str = "entlab format=";
 
@@ -60,7 +63,6 @@ pub fn read_axis(text: &str) -> Option<Axis> {
     Axis::ALL.into_iter().find(|axis| axis.name().eq_ignore_ascii_case(text))
 }
 
-/// The label is the last bit of a shot, after these.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Description {
     pub layout: Layout,
@@ -68,7 +70,12 @@ pub struct Description {
     pub depth: usize,
     pub rate: f64,
     pub site: usize,
+    /// Of the record, which leaves out the label.
     pub spots: Vec<Spot>,
+    /// The label's position in a shot. Except in a design, it is last.
+    pub label: usize,
+    /// Only a design's circuit has one axis.
+    pub axis: Option<Axis>,
     /// The settings that make the circuit again. Only a manifest has them.
     pub link: Option<Arc<str>>,
 }
@@ -95,8 +102,12 @@ impl Description {
         let (width, depth, site) = (whole("L")?, whole("T")?, whole("site")?);
         let spots =
             entry["places"].as_str()?.split_terminator(',').map(Spot::read).collect::<Option<Vec<_>>>()?;
+        let (label, axis) = match entry["label"] == "last" {
+            true => (spots.len(), None),
+            false => (whole("label")?, Some(read_axis(entry["axis"].as_str()?)?)),
+        };
         let is_sound = entry["bits"] == spots.len()
-            && entry["label"] == "last"
+            && label <= spots.len()
             && depth > 0
             && site < width
             && spots.iter().all(|spot| spot.step <= depth && spot.site < width);
@@ -105,7 +116,17 @@ impl Description {
         let layout = layouts
             .into_iter()
             .find(|layout| entry["layout"].is_null() || entry["layout"] == layout.name())?;
-        is_sound.then_some(Self { layout, width, depth, rate: entry["p"].as_f64()?, site, spots, link: None })
+        is_sound.then_some(Self {
+            layout,
+            width,
+            depth,
+            rate: entry["p"].as_f64()?,
+            site,
+            spots,
+            label,
+            axis,
+            link: None,
+        })
     }
 }
 
@@ -116,6 +137,11 @@ pub fn comment(circuit: &Circuit, axis: Axis) -> String {
         line += &format!(" {name}={}", value.as_str().map_or_else(|| value.to_string(), str::to_owned));
     }
     line
+}
+
+/// Marks a design's circuit, which only its manifest describes.
+pub fn design_comment() -> String {
+    format!("{COMMENT_MARK}{DESIGN_FORMAT} design")
 }
 
 pub fn is_circuit(file: &File) -> bool {
@@ -137,6 +163,9 @@ pub fn read_circuit(file: &File) -> Result<(Description, Axis)> {
             "this circuit has no comment from entlab that describes its shots. Give the shots alone.",
         ));
     };
+    if design_comment() == [COMMENT_MARK, pairs.trim_end()].concat() {
+        return Err(file.refuse("this circuit is part of a design. Add the design's manifest.json."));
+    }
     let mut words = pairs.split_whitespace();
     saved::require_format(file, words.next().and_then(|format| format.parse().ok()).unwrap_or(0), FORMAT)?;
     let mut entry = row! {};
@@ -152,14 +181,50 @@ pub fn manifest(link: &str, circuits: &[(String, Brickwork)]) -> File {
     let entry = |(name, circuit): &(String, Brickwork)| {
         let mut entry = describe(&(*circuit).into());
         entry["name"] = name.as_str().into();
-        format!("\n{entry}")
+        entry
     };
-    let head = row! { "kind" => MANIFEST_KIND, "format" => FORMAT, "engine" => ENGINE, "link" => link, "axes" => vec!["X", "Y", "Z"] };
-    let entries = circuits.iter().map(entry).collect::<Vec<_>>().join(",");
-    File::new(
-        "manifest.json",
-        format!("{},\"circuits\":[{entries}\n]}}\n", head.to_string().trim_end_matches('}')),
+    write_manifest(FORMAT, link, row! { "axes" => vec!["X", "Y", "Z"] }, &mut circuits.iter().map(entry))
+}
+
+/// One circuit of a design.
+pub struct DesignEntry {
+    /// The stem of its files' names.
+    pub name: String,
+    pub labelled: Labelled,
+    pub key: Key,
+    pub shots: usize,
+    /// The best that the plan's errors allow.
+    pub accuracy: f64,
+}
+
+/// `points` has a row for each L and p.
+pub fn design_manifest(link: &str, points: Vec<Row>, circuits: &[DesignEntry]) -> File {
+    let entry = |DesignEntry { name, labelled, key, shots, accuracy }: &DesignEntry| {
+        let mut entry = describe(&labelled.circuit.into());
+        entry["label"] = labelled.label_position().into();
+        entry["name"] = name.as_str().into();
+        entry["axis"] = labelled.axis.name().into();
+        entry["key"] = key.measurements.iter().map(|&bit| labelled.position(bit)).collect();
+        entry["key_flip"] = u8::from(key.flipped).into();
+        entry["shots"] = (*shots).into();
+        entry["accuracy"] = ((accuracy * 1e9).round() / 1e9).into();
+        entry
+    };
+    let shots: u64 = circuits.iter().map(|circuit| circuit.shots as u64).sum();
+    write_manifest(
+        DESIGN_FORMAT,
+        link,
+        row! { "shots" => shots, "points" => points },
+        &mut circuits.iter().map(entry),
     )
+}
+
+/// Each circuit has a line to itself, after the fields in `more`.
+fn write_manifest(format: u32, link: &str, more: Row, circuits: &mut dyn Iterator<Item = Row>) -> File {
+    let head = row! { "kind" => MANIFEST_KIND, "format" => format, "engine" => ENGINE, "link" => link };
+    let [head, more] = [head, more].map(|fields| fields.to_string().trim_matches(['{', '}']).to_owned());
+    let entries = Vec::from_iter(circuits.map(|entry| format!("\n{entry}"))).join(",");
+    File::new("manifest.json", format!("{{{head},{more},\"circuits\":[{entries}\n]}}\n"))
 }
 
 pub fn is_manifest(file: &File) -> bool {
@@ -171,7 +236,9 @@ pub fn is_manifest(file: &File) -> bool {
 
 /// Each circuit's name and description.
 pub fn read_manifest(file: &File) -> Result<Vec<(String, Description)>> {
-    let manifest: Value = saved::open(file, "an ensemble's manifest", FORMAT)?;
+    let is_design = saved::json(file).is_ok_and(|manifest| manifest["format"] == DESIGN_FORMAT);
+    let manifest: Value =
+        saved::open(file, "an ensemble's manifest", if is_design { DESIGN_FORMAT } else { FORMAT })?;
     let entries =
         manifest["circuits"].as_array().ok_or_else(|| file.refuse("this manifest lists no circuits."))?;
     let link = manifest["link"].as_str().map(Arc::from);

@@ -54,7 +54,9 @@ fn no_learner_can_build_or_simulate_a_circuit() {
             return entries.map(|entry| check(&entry.unwrap().path())).sum();
         }
         let source = std::fs::read_to_string(path).unwrap();
-        for name in ["Brickwork", "Instruction", "Source", "Circuit", "simulate::", "formats::", "study::"] {
+        for name in
+            ["Brickwork", "Instruction", "Source", "Circuit", "simulate::", "known::", "formats::", "study::"]
+        {
             assert!(path.ends_with("tests.rs") || !source.contains(name), "{path:?} names {name}");
         }
         1

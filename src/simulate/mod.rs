@@ -124,6 +124,8 @@ pub struct Replayed {
     pub paths: Vec<[f32; 3]>,
     /// Whether each record can happen. After an outcome that cannot, its path follows the one that must.
     pub is_possible: Vec<bool>,
+    /// The records as they were followed.
+    pub records: Records,
 }
 
 /// Follows records through a circuit, without its noise. A reset's outcome is not in the record, and is drawn.
@@ -136,7 +138,7 @@ pub fn replay(source: &impl Source, records: &Records) -> Replayed {
     let Sampled { shots, paths } = run(source, &[batch], Some(records), &mut Seed(0).generator()).remove(0);
     let agrees =
         |shot| (0..records.places().len()).all(|bit| shots.records.bit(shot, bit) == records.bit(shot, bit));
-    Replayed { paths, is_possible: (0..records.count()).map(agrees).collect() }
+    Replayed { paths, is_possible: (0..records.count()).map(agrees).collect(), records: shots.records }
 }
 
 /// The mean entropy after each of the `steps`, over the traced shots of a noiseless circuit.

@@ -49,11 +49,16 @@ impl Bounds {
         Some(Estimate { error, ..bounds.estimate()? })
     }
 
-    /// The mean bound of their ensemble. Their spread holds the shot noise too, but a few circuits may agree by
-    /// chance, so the error is never less than the shot noise, nor than one more circuit could move the mean.
+    /// The mean bound of their ensemble. Their spread holds the shot noise too, so the error is never less than that.
     pub fn of_ensemble(&self, t: usize) -> Option<Estimate> {
-        let (bound, shot_noise) = (self.0.get(t)?.0.estimate()?, self.of_circuits(t)?.error);
-        let one_more = 0.5 / (self.circuits() + 1) as f64;
-        Some(Estimate { error: bound.error.max(shot_noise).max(one_more), ..bound })
+        let (bound, shot_noise) = (of_ensemble(&self.0.get(t)?.0, 1.0)?, self.of_circuits(t)?.error);
+        Some(Estimate { error: bound.error.max(shot_noise), ..bound })
     }
+}
+
+/// An ensemble's mean of a value that spans `range`. A few circuits may agree by chance, so the error is never less
+/// than one more could move it.
+pub fn of_ensemble(values: &Mean, range: f64) -> Option<Estimate> {
+    let mean = values.estimate()?;
+    Some(Estimate { error: mean.error.max(range / 2.0 / (values.count() + 1) as f64), ..mean })
 }

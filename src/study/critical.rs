@@ -6,15 +6,17 @@ mod maps;
 mod report;
 
 use super::{
-    Preset, Study, TallyOf,
+    Either, Preset, Study, TallyOf,
     collapse::{read_window, tables},
     decoding::Decoding,
+    design::{self, Budget, Design, Rehearsal, TOTAL_SHOTS},
     ensemble::{Ensemble, Physics},
+    model::{self, AnyDecoder},
     sweep::Sweep,
 };
 use crate::{
     analysis::{Ansatz, Method, Window},
-    circuit::{Brickwork, GateSet},
+    circuit::{Brickwork, GateSet, Layout},
     error::{Error, Result},
     formats::File,
     plot::Figure,
@@ -76,14 +78,26 @@ pub struct Critical {
     z: Option<f64>,
     window: Window,
     job: LateEntropies,
+    /// With `decoder=model`, the experiment that is rehearsed in place of the job.
+    pub(super) design: Option<Design>,
 }
 
 impl Critical {
     /// Refuses settings from which no fit could come, or only a misleading one.
-    fn check(&self) -> Result<()> {
+    fn check(&self, is_rehearsal: bool) -> Result<()> {
         let refuse = |setting: &str, message: &str| Err(Error::in_setting(setting, message));
         let (physics, is_learned) = (self.ensemble.physics, self.job.decoding.is_some());
         match (physics.gates, is_learned, self.protocol) {
+            (GateSet::Haar, ..) if is_rehearsal => refuse(
+                "gates",
+                "gates must be clifford or ising with decoder=model here: a Haar circuit has no key to confirm.",
+            ),
+            (.., Protocol::Rate | Protocol::Tripartite) if is_rehearsal => refuse(
+                "protocol",
+                "protocol must be crossing with decoder=model, which counts the keys confirmed at one time.",
+            ),
+            _ if is_rehearsal && self.z != Some(1.0) => refuse("z", "z must be 1 with decoder=model."),
+            _ if is_rehearsal => Ok(()),
             (GateSet::Haar, _, Protocol::Rate) => refuse(
                 "protocol",
                 "protocol must be crossing or tripartite with gates=haar: the paper's protocol counts purified circuits.",
@@ -92,8 +106,12 @@ impl Critical {
                 "decoder",
                 "decoder must be none with gates=haar: a decoder only bounds a Haar circuit's entropy, and bounds are not fitted.",
             ),
-            (_, true, _) => physics.require_noiseless_clifford(Self::NAME),
-            _ => physics.require_noiseless("the exact entropy is that of noiseless circuits"),
+            (GateSet::Haar, ..) => {
+                physics.require_noiseless("the exact entropy is that of noiseless circuits")
+            }
+            _ => physics.require_noiseless(
+                "under noise, entropies do not cross. Set decoder=model to count the keys that shots confirm",
+            ),
         }?;
         if self.protocol == Protocol::Tripartite {
             if self.z != Some(1.0) {
@@ -168,6 +186,10 @@ impl Critical {
         self.reading * (width as f64 * self.scaled_time).round() as usize
     }
 
+    fn templates(&self) -> Vec<Brickwork> {
+        self.ensemble.templates(|width| self.depth(width))
+    }
+
     fn ansatz(&self) -> Ansatz {
         let (y_exponent, sharp) =
             (self.z.map_or(maps::Z_RANGE, |z| [z, z]), Ansatz { window: self.window, ..Ansatz::default() });
@@ -202,6 +224,14 @@ impl Study for Critical {
             settings: "protocol=tripartite&L=8,16,32&p=0.1,0.13,0.16,0.19,0.22&circuits=2000&start=scrambled&decoder=parity",
         },
         Preset { label: "Percolation, measurements only", settings: "protocol=tripartite&gates=ising" },
+        Preset {
+            label: "Rehearse a trapped-ion ring",
+            settings: "decoder=model&readout=0.005&depolarize=0.002&total_shots=1000000",
+        },
+        Preset {
+            label: "Rehearse a superconducting line",
+            settings: "decoder=model&layout=line&readout=0.01&depolarize=0.005&total_shots=20000000",
+        },
         Preset { label: "How time scales: z", settings: "z=auto" },
         Preset { label: "Haar gates, exact", settings: "gates=haar&circuits=2000" },
         Preset { label: "Haar gates, to L = 14", settings: "gates=haar&L=8,10,12,14&circuits=1000" },
@@ -222,14 +252,26 @@ impl Study for Critical {
         },
     ];
 
-    type Work = Sweep<LateEntropies>;
+    type Work = Either<Sweep<LateEntropies>, Sweep<Rehearsal>>;
 
     fn read(settings: &mut Settings) -> Result<Self> {
         let (protocol, physics) = (settings.one(&PROTOCOL, "crossing")?, Physics::read(settings)?);
         let fits_z = protocol == Protocol::Crossing && settings.optional(&DYNAMICAL_EXPONENT, "1")?.is_none();
+        let needs_model =
+            physics.noise.is_present() && physics.gates != GateSet::Haar && protocol == Protocol::Crossing;
+        let is_rehearsal = model::is_chosen(settings, if needs_model { "model" } else { "none" })?;
         let percolating = "0.44,0.46,0.48,0.5,0.52,0.54,0.56";
         let near = "0.1,0.12,0.14,0.16,0.18,0.2,0.22";
         let [widths, rates, circuits, start, scaled_time, decoder] = match (protocol, physics.gates) {
+            // Errors add up with size and depth, so many small circuits stand in for a few large ones.
+            (_, GateSet::Ising) if is_rehearsal => {
+                ["6,10,16", "0.35,0.4,0.45,0.5,0.55,0.6,0.65", "600", "scrambled", "1", "model"]
+            }
+            _ if is_rehearsal => {
+                let [circuits, time] =
+                    if physics.layout == Layout::Ring { ["600", "1.5"] } else { ["800", "1"] };
+                ["6,10,16", "0.08,0.105,0.13,0.155,0.18,0.205,0.23", circuits, "scrambled", time, "model"]
+            }
             (Protocol::Tripartite, GateSet::Clifford) => {
                 ["32,64,128,256", "0.15,0.155,0.16,0.165,0.17", "2000", "product", "4", "none"]
             }
@@ -268,8 +310,11 @@ impl Study for Critical {
         let scaled_time = settings.one(&SCALED_TIME, scaled_time)?;
         let (reading, z) = (settings.one(&READING, "1")?, settings.optional(&DYNAMICAL_EXPONENT, "1")?);
         let window = read_window(settings)?;
-        let (decoder, shots) = (settings.optional(&DECODER, decoder)?, settings.optional(&SHOTS, "auto")?);
-        let decoding = decoder.map(Decoding::read(settings, physics.gates)?);
+        let (decoder, shots) =
+            (settings.optional(&model::DECODER, decoder)?, settings.optional(&SHOTS, "auto")?);
+        let total_shots = settings.optional(&TOTAL_SHOTS, "auto")?;
+        let reads = settings.one(&WINDOW, "full")?;
+        let decoding = decoder.and_then(AnyDecoder::learner).map(Decoding::read(settings, physics.gates)?);
         let readings = match protocol {
             Protocol::Rate => Readings::LastTwo(reading),
             Protocol::Crossing if fits_z => Readings::Quarters,
@@ -277,8 +322,20 @@ impl Study for Critical {
             Protocol::Tripartite => Readings::Regions,
         };
         let job = LateEntropies { decoding, shots, readings };
-        let study = Self { protocol, ensemble, scaled_time, reading, z, window, job };
-        study.check().map(|()| study)
+        let mut study = Self { protocol, ensemble, scaled_time, reading, z, window, job, design: None };
+        study.check(is_rehearsal)?;
+        if is_rehearsal {
+            model::require_whole_record(reads)?;
+            let budget = Budget::new(shots, total_shots)?;
+            study.design =
+                Some(Design::new(study.templates(), study.ensemble.circuits, budget, study.ansatz())?);
+        } else if total_shots.is_some() {
+            return Err(Error::in_setting(
+                TOTAL_SHOTS.name,
+                "total_shots must be auto unless decoder=model.",
+            ));
+        }
+        Ok(study)
     }
 
     fn table_cells(&self) -> f64 {
@@ -286,18 +343,29 @@ impl Study for Critical {
     }
 
     fn plan(&self, _: &[File]) -> Result<Self::Work> {
-        let templates = self.ensemble.templates(|width| self.depth(width));
+        if let Some(design) = &self.design {
+            return Ok(Either::Right(Rehearsal::sweep(design)));
+        }
+        let templates = self.templates();
         self.require_enough_shots(&templates)?;
-        Ok(Sweep::new(self.job, templates, self.ensemble.circuits))
+        Ok(Either::Left(Sweep::new(self.job, templates, self.ensemble.circuits)))
     }
 
-    fn report(&self, sweep: &Self::Work, tally: &TallyOf<Self>, report: &mut Report) -> Result<()> {
-        report::write(self, &Vec::from_iter(sweep.results(tally)), report);
+    fn report(
+        &self,
+        work: &Self::Work,
+        (entropies, keys): &TallyOf<Self>,
+        report: &mut Report,
+    ) -> Result<()> {
+        match work {
+            Either::Left(sweep) => report::write(self, &Vec::from_iter(sweep.results(entropies)), report),
+            Either::Right(sweep) => sweep.job.report(keys, report),
+        }
         Ok(())
     }
 
     fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
-        figures::figures(self, report)
+        if self.design.is_some() { design::figures(report) } else { figures::figures(self, report) }
     }
 }
 

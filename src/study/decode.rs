@@ -6,13 +6,18 @@ mod fields;
 mod figures;
 
 use super::{
-    Cost, Study, TallyOf, Work,
+    Cost, Either, Study, TallyOf, Work,
     decoding::{Decoding, Evaluation, Trial},
-    export,
+    design::{
+        self,
+        returned::{Returned, is_of_design},
+    },
+    export::{self, Origins},
+    model,
     own_files::{self, Account},
 };
 use crate::{
-    circuit::{Axis, Chain, Layout, Place, Seed},
+    circuit::{Axis, Brickwork, Chain, Layout, Place, Seed},
     error::{Error, Result},
     formats::{
         Choices, File,
@@ -60,6 +65,8 @@ pub struct Batches {
     dataset: Dataset,
     account: Account,
     groups: Groups,
+    /// For the model, each recording's circuit.
+    circuits: Vec<Brickwork>,
     /// Each unit's recordings.
     batches: Vec<Range<usize>>,
     cost: Cost,
@@ -91,7 +98,7 @@ impl Study for Decode {
     const QUESTION: &str = "How much do your own measurement records reveal about the reference qubit?";
     const TAKES_DATA: bool = true;
 
-    type Work = Batches;
+    type Work = Either<Batches, Returned>;
 
     fn read(settings: &mut Settings) -> Result<Self> {
         let (method, most_shots) = (settings.one(&DECODER, "auto")?, settings.optional(&SHOTS, "auto")?);
@@ -100,6 +107,9 @@ impl Study for Decode {
         let (answers, choices, seed) =
             (fields::answers(settings)?, own_files::choices(settings)?, settings.seed()?);
         let device = settings.one(&DEVICE, "auto")?;
+        if method == Method::Model {
+            model::require_whole_record(window)?;
+        }
         Ok(Self { method, window, device, most_shots, site, layout, answers, choices, seed })
     }
 
@@ -108,58 +118,43 @@ impl Study for Decode {
         0.0
     }
 
-    fn plan(&self, files: &[File]) -> Result<Batches> {
+    fn plan(&self, files: &[File]) -> Result<Self::Work> {
         let (dataset, account) = Account::of(&self.choices, |intake| {
             let dataset = gather(files, self.answers, intake)?;
             check_order(&dataset, intake, &mut export::ideal_shots()).map(|()| dataset)
         })?;
-        let (recordings, decoder) = (&dataset.recordings, self.method.decoder());
-        let (groups, mut batches) = (Groups::of(recordings), Vec::<Range<usize>>::new());
-        let file_bytes: f64 = files.iter().map(|file| file.bytes.len() as f64).sum();
-        let cells = groups.rows() * BoundRow::WIDTH as f64 + 20.0 * dataset.understood.len() as f64;
-        let mut cost = Cost {
-            // The worker that decodes reads the files again.
-            seconds: 2e-8 * file_bytes,
-            shared_bytes: file_bytes + super::cost::CELL_BYTES * cells,
-            is_neural: decoder.is_neural(),
-            remedy: (None, "Lower shots, or give fewer of them."),
-            unit_bytes: 0.0,
-        };
-        for (index, recording) in recordings.iter().enumerate() {
-            self.require_geometry(recording)?;
-            let (size, shots) =
-                (self.size(recording), recording.sets.iter().map(|set| set.shots).sum::<f64>());
-            let bytes = shots * (4.0 + recording.spots.len() as f64 / 4.0) + decoder.cost(size).bytes;
-            // Networks train together only on tasks of one shape.
-            let shape = |own: &Recording| {
-                (own.extent, Vec::from_iter(own.sets.iter().map(|set| (set.axis, set.shots))))
-            };
-            let fits = |held: usize| held < decoder.batch(size) && bytes * (held + 1) as f64 <= BATCH_BYTES;
-            match batches.last_mut() {
-                Some(last) if fits(last.len()) && shape(&recordings[last.start]) == shape(recording) => {
-                    last.end += 1
-                }
-                _ => batches.push(index..index + 1),
-            }
-            cost.seconds += decoder.cost(size).seconds + shots * (5e-8 + 3e-10 * size.bits);
-            cost.shared_bytes += recording.sets.iter().map(|set| set.bytes()).sum::<f64>();
-            cost.unit_bytes = cost.unit_bytes.max(bytes * batches[batches.len() - 1].len() as f64);
+        dataset.recordings.iter().try_for_each(|recording| self.require_geometry(recording))?;
+        let file_bytes = files.iter().map(|file| file.bytes.len() as f64).sum();
+        if is_of_design(&dataset) {
+            self.require_fit_for_design()?;
+            return Returned::new(dataset, account, file_bytes).map(Either::Right);
         }
-        Ok(Batches { study: self.clone(), dataset, account, groups, batches, cost })
+        self.batches(dataset, account, file_bytes).map(Either::Left)
     }
 
-    fn report(&self, work: &Batches, (scores, sums): &TallyOf<Self>, report: &mut Report) -> Result<()> {
-        work.dataset.understood.iter().for_each(|row| report.push_to("files", row.clone()));
-        let scores = scores.iter().flat_map(|(_, rows)| rows).flatten();
-        scores.for_each(|row| report.push_to(ScoreRow::NAME, row.clone()));
-        work.account.write(report);
-        self.write_caveats(&work.dataset.recordings, report)?;
-        work.groups.report(sums, report);
+    fn report(&self, work: &Self::Work, tally: &TallyOf<Self>, report: &mut Report) -> Result<()> {
+        let ((scores, sums), findings) = tally;
+        match work {
+            Either::Left(work) => {
+                work.dataset.understood.iter().for_each(|row| report.push_to("files", row.clone()));
+                let scores = scores.iter().flat_map(|(_, rows)| rows).flatten();
+                scores.for_each(|row| report.push_to(ScoreRow::NAME, row.clone()));
+                work.account.write(report);
+                self.write_caveats(&work.dataset.recordings, report)?;
+                work.groups.report(sums, report);
+            }
+            Either::Right(returned) => returned.report(findings, report),
+        }
         Ok(())
     }
 
     fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
-        figures::figures(report)
+        let mut figures = figures::figures(report)?;
+        if self.method == Method::Model {
+            figures.iter_mut().for_each(|figure| figure.title += &format!(", {}", model::LABEL));
+        }
+        figures.extend(design::figures(report)?);
+        Ok(figures)
     }
 }
 
@@ -185,14 +180,24 @@ impl Work for Batches {
 
     async fn run_unit(&self, unit: u64, pace: &Pace<'_>) -> Result<Self::Tally> {
         let (Self { study, dataset, .. }, batch) = (self, self.batches[unit as usize].clone());
-        let trials =
-            dataset.recordings[batch.clone()].iter().map(|recording| study.trial(recording)).collect();
+        let mut trials = dataset.recordings[batch.clone()].iter().map(|recording| study.trial(recording));
+        let evaluations = match study.method.learner() {
+            Some(decoder) => {
+                let decoding =
+                    Decoding { decoder, window: study.window, knows_axis: false, device: study.device };
+                decoding.train(trials.collect(), pace).await?
+            }
+            None => {
+                let Trial { task, held_out, .. } =
+                    trials.next().expect("the model takes one circuit at a time");
+                vec![model::evaluate(self.circuits[batch.start], task.training, held_out, pace).await?]
+            }
+        };
         let (mut scores, mut sums) = Self::Tally::default();
-        for (index, evaluation) in batch.zip(study.decoding().train(trials, pace).await?) {
+        for (index, evaluation) in batch.zip(evaluations) {
             let recording = &dataset.recordings[index];
             let sees_all = recording.sets.len() == 3 && study.window == Window::Full;
-            let is_thorough =
-                sees_all && study.method.decoder().finds_keys() && !study.is_short_of_shots(recording);
+            let is_thorough = sees_all && study.finds_keys() && !study.is_short_of_shots(recording);
             let is_possible = self.groups.add(recording, &evaluation, is_thorough, &mut sums);
             *scores.entry(index) = Some(study.scores(recording, &evaluation, is_possible));
         }
@@ -201,13 +206,67 @@ impl Work for Batches {
 }
 
 impl Decode {
-    fn decoding(&self) -> Decoding {
-        Decoding {
-            decoder: self.method.decoder(),
-            window: self.window,
-            knows_axis: false,
-            device: self.device,
+    /// A design leaves out the circuits that stay mixed, so a learner's mean over the rest would be no bound on S_Q.
+    fn require_fit_for_design(&self) -> Result<()> {
+        let refuse = |name, value| {
+            let message = format!(
+                "{name} must be {value} for the shots of a design, which all go to test its known keys."
+            );
+            Err(Error::in_setting(name, message))
+        };
+        match (self.method, self.most_shots, self.window) {
+            (Method::Auto | Method::Model, None, Window::Full) => Ok(()),
+            (Method::Auto | Method::Model, None, _) => refuse("window", "full"),
+            (Method::Auto | Method::Model, ..) => refuse("shots", "auto"),
+            _ => refuse("decoder", "auto or model"),
         }
+    }
+
+    fn batches(&self, dataset: Dataset, account: Account, file_bytes: f64) -> Result<Batches> {
+        let (mut circuits, mut origins) = (Vec::new(), Origins::default());
+        let (recordings, decoder) = (&dataset.recordings, self.method.learner());
+        let (groups, mut batches) = (Groups::of(recordings), Vec::<Range<usize>>::new());
+        let cells = groups.rows() * BoundRow::WIDTH as f64 + 20.0 * dataset.understood.len() as f64;
+        let mut cost = Cost {
+            // The worker that decodes reads the files again.
+            seconds: 2e-8 * file_bytes,
+            shared_bytes: file_bytes + super::cost::CELL_BYTES * cells,
+            is_neural: decoder.is_some_and(|decoder| decoder.is_neural()),
+            remedy: (None, "Lower shots, or give fewer of them."),
+            unit_bytes: 0.0,
+        };
+        for (index, recording) in recordings.iter().enumerate() {
+            let (size, shots) =
+                (self.size(recording), recording.sets.iter().map(|set| set.shots).sum::<f64>());
+            let (seconds, bytes, batch) = match decoder {
+                Some(decoder) => (decoder.cost(size).seconds, decoder.cost(size).bytes, decoder.batch(size)),
+                None => {
+                    circuits.push(origins.circuit(recording)?);
+                    let own = model::decoding_cost(&circuits[index], shots);
+                    (own.seconds, own.unit_bytes, 1)
+                }
+            };
+            let bytes = bytes + shots * (4.0 + recording.spots.len() as f64 / 4.0);
+            // Networks train together only on tasks of one shape.
+            let shape = |own: &Recording| {
+                (own.extent, Vec::from_iter(own.sets.iter().map(|set| (set.axis, set.shots))))
+            };
+            let fits = |held: usize| held < batch && bytes * (held + 1) as f64 <= BATCH_BYTES;
+            match batches.last_mut() {
+                Some(last) if fits(last.len()) && shape(&recordings[last.start]) == shape(recording) => {
+                    last.end += 1
+                }
+                _ => batches.push(index..index + 1),
+            }
+            cost.seconds += seconds + shots * (5e-8 + 3e-10 * size.bits);
+            cost.shared_bytes += recording.sets.iter().map(|set| set.bytes()).sum::<f64>();
+            cost.unit_bytes = cost.unit_bytes.max(bytes * batches[batches.len() - 1].len() as f64);
+        }
+        Ok(Batches { study: self.clone(), dataset, account, groups, circuits, batches, cost })
+    }
+
+    fn finds_keys(&self) -> bool {
+        self.method.learner().is_some_and(|decoder| decoder.finds_keys())
     }
 
     /// The Bell-paired site, if the user or the circuit says.
@@ -270,8 +329,10 @@ impl Decode {
 
     /// How many of a set's shots are for training, and how many are held out.
     fn shares(&self, shots: f64) -> [usize; 2] {
-        let training = (shots - (shots / HELD_OUT_EVERY).ceil())
-            .min(self.most_shots.map_or(f64::INFINITY, |most| most as f64));
+        let fifth = (shots / HELD_OUT_EVERY).ceil();
+        // The model only calibrates on its share.
+        let training = if self.method == Method::Model { fifth } else { shots - fifth };
+        let training = training.min(self.most_shots.map_or(f64::INFINITY, |most| most as f64));
         [training as usize, (shots - training) as usize]
     }
 
@@ -361,8 +422,8 @@ impl Decode {
     }
 
     fn is_short_of_shots(&self, recording: &Recording) -> bool {
-        let needed =
-            self.method.decoder().auto_shots(recording.spots.len(), true).min(recording.spots.len() + 64);
+        let Some(decoder) = self.method.learner() else { return false };
+        let needed = decoder.auto_shots(recording.spots.len(), true).min(recording.spots.len() + 64);
         recording.sets.iter().any(|set| self.shares(set.shots)[0] < needed)
     }
 }

@@ -33,6 +33,11 @@ pub trait Study: Sized + Send + Sync + 'static {
     /// Reads its settings, in the order of a link, and refuses any that do not go together.
     fn read(settings: &mut Settings) -> Result<Self>;
 
+    /// For a study in the page's first download, whether these settings need nothing beyond it.
+    fn fits_core(&self) -> bool {
+        true
+    }
+
     /// At most how many cells these settings put in the report's tables. The host refuses what it could not hold.
     fn table_cells(&self) -> f64;
 
@@ -127,5 +132,51 @@ impl<W: Work> Work for Vec<W> {
         }
         tallies.push(self[tallies.len()].run_unit(unit, pace).await?);
         Ok(tallies)
+    }
+}
+
+/// One kind of work or another, as the settings or the data decide.
+pub enum Either<A, B> {
+    Left(A),
+    Right(B),
+}
+
+impl<A: Work, B: Work> Work for Either<A, B> {
+    /// The other's part stays empty.
+    type Tally = (A::Tally, B::Tally);
+
+    fn units(&self) -> u64 {
+        match self {
+            Self::Left(work) => work.units(),
+            Self::Right(work) => work.units(),
+        }
+    }
+
+    fn cost(&self) -> Cost {
+        match self {
+            Self::Left(work) => work.cost(),
+            Self::Right(work) => work.cost(),
+        }
+    }
+
+    async fn run_unit(&self, unit: u64, pace: &Pace<'_>) -> Result<Self::Tally> {
+        Ok(match self {
+            Self::Left(work) => (work.run_unit(unit, pace).await?, Default::default()),
+            Self::Right(work) => (Default::default(), work.run_unit(unit, pace).await?),
+        })
+    }
+
+    fn understood(&self) -> Vec<Row> {
+        match self {
+            Self::Left(work) => work.understood(),
+            Self::Right(work) => work.understood(),
+        }
+    }
+
+    fn preview(&self) -> Option<String> {
+        match self {
+            Self::Left(work) => work.preview(),
+            Self::Right(work) => work.preview(),
+        }
     }
 }

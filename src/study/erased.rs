@@ -15,9 +15,12 @@ pub fn read<S: Study>(settings: &mut Settings) -> Result<Box<dyn AnyStudy>> {
     Ok(Box::new(S::read(settings)?))
 }
 
+/// False only in the page's first download.
+pub const HAS_STUDIES: bool = cfg!(any(feature = "studies", not(target_arch = "wasm32")));
+
 /// Refuses a study that this bundle of the page leaves out, which lets the linker drop its code.
 #[inline(always)]
-fn require_bundled<S: Study>() -> Result<()> {
+fn require_bundled<S: Study>(study: &S) -> Result<()> {
     let is_bundled = const {
         if cfg!(not(target_arch = "wasm32")) {
             true
@@ -27,25 +30,30 @@ fn require_bundled<S: Study>() -> Result<()> {
             S::IS_IN_CORE || cfg!(feature = "studies")
         }
     };
-    match is_bundled {
+    match is_bundled && (HAS_STUDIES || study.fits_core()) {
         true => Ok(()),
         false => Err(Error::failed("This study is in another of the page's bundles.")),
     }
 }
 
 pub trait AnyStudy {
+    fn fits_core(&self) -> bool;
     fn table_cells(&self) -> f64;
     fn plan(self: Box<Self>, data: &[File]) -> Result<Box<dyn AnyPlan>>;
     fn figures(&self, report: &Report) -> Result<Vec<Figure>>;
 }
 
 impl<S: Study> AnyStudy for S {
+    fn fits_core(&self) -> bool {
+        Study::fits_core(self)
+    }
+
     fn table_cells(&self) -> f64 {
         Study::table_cells(self)
     }
 
     fn plan(self: Box<Self>, data: &[File]) -> Result<Box<dyn AnyPlan>> {
-        require_bundled::<S>()?;
+        require_bundled(&*self)?;
         // The page sends every job with files to a bundle that has the readers.
         if const { S::TAKES_DATA && cfg!(all(target_arch = "wasm32", not(feature = "files"))) } {
             return Err(Error::refused("This study reads your own files. Give them as data."));
@@ -54,7 +62,7 @@ impl<S: Study> AnyStudy for S {
     }
 
     fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
-        require_bundled::<S>()?;
+        require_bundled(self)?;
         Study::figures(self, report)
     }
 }

@@ -5,10 +5,12 @@ pub mod cost;
 pub mod curves;
 pub mod decoding;
 mod definition;
+mod design;
 pub mod ensemble;
 mod erased;
 mod experiment;
 pub mod export;
+mod model;
 pub mod own_circuit;
 mod own_files;
 pub mod sweep;
@@ -28,7 +30,7 @@ pub mod transfer;
 pub mod witness;
 
 pub use cost::Cost;
-pub use definition::{Preset, Study, TallyOf, Work};
+pub use definition::{Either, Preset, Study, TallyOf, Work};
 pub use erased::AnyTally;
 pub use experiment::{Experiment, read};
 
@@ -149,6 +151,12 @@ pub(crate) fn parse(text: &str) -> Result<(&'static Definition, Settings)> {
 pub fn spell_out(text: &str) -> Result<link::Pairs> {
     let (definition, mut settings) = parse(text)?;
     definition.read(&mut settings).map(|_| settings.pairs())
+}
+
+/// Whether the page's first download can run a link, or else refuse it.
+pub fn fits_core(text: &str) -> bool {
+    let Ok((definition, mut settings)) = parse(text) else { return true };
+    definition.is_in_core && definition.read(&mut settings).map_or(true, |study| study.fits_core())
 }
 
 /// The figures of a fresh or a saved report.

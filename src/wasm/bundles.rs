@@ -13,7 +13,7 @@ pub fn bundle_for(link: &str) -> String {
     to_json(&match study::parse(link) {
         // Its plan is with the readers, even when it has no file to read.
         Ok((study, _)) if study.takes_data && !study.needs_data => "files",
-        Ok((study, _)) if study.is_in_core => "core",
+        Ok(_) if study::fits_core(link) => "core",
         // The run needs it anyway, which saves fetching `studies`.
         Ok((study, _)) if study.name == Observables::NAME || !study.needs_data && names_a_network(link) => {
             "neural"

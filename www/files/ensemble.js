@@ -6,7 +6,7 @@ import { download, h } from "../ui/dom.js";
 import { explainer, notice } from "../ui/screen.js";
 
 const MAIN = ["L", "T", "p", "circuits", "gates"];
-const OF_DECODING = ["decoder", "shots", "window", "axis", "device"];
+const OF_DECODING = ["decoder", "beside", "shots", "window", "axis", "device"];
 
 const IN_STIM = `for path in Path("ensemble").glob("*.stim"):
     sampler = stim.Circuit.from_file(path).compile_sampler()

@@ -5,6 +5,7 @@ import { Experiment } from "../ui/experiment.js";
 import { explainer, heading } from "../ui/screen.js";
 import { collapseByHand } from "./critical/by-hand.js";
 import { fitComparison } from "./critical/comparison.js";
+import { designCard } from "./critical/design.js";
 import { fitHeadline } from "./critical/headline.js";
 
 /** Fig. 6's six maps, which would bury the rest unless z is in question. @param {string} id */
@@ -16,7 +17,7 @@ const isAtOtherZ = (id) => id.startsWith("map-z-") && id !== "map-z-1";
  */
 export async function mount(root, route) {
   await useStyles("scaling");
-  const [headline, comparison] = [fitHeadline(), fitComparison()];
+  const [headline, comparison, design] = [fitHeadline(), fitComparison(), designCard()];
   const byHand = collapseByHand(route.signal);
   const experiment = new Experiment({
     study: "critical",
@@ -29,10 +30,11 @@ export async function mount(root, route) {
       headline.show(report);
       comparison.show(report);
       byHand.show(report);
+      design.show(report);
     },
   });
   experiment.above.append(headline.element);
-  experiment.below.append(byHand.element, comparison.element);
+  experiment.below.append(design.element, byHand.element, comparison.element);
   root.append(
     heading(
       "At what measurement rate does the reference become learnable?",
@@ -63,6 +65,14 @@ export async function mount(root, route) {
         "reference there, from a few more shots than the record has bits.",
       "The third protocol has no reference. It collapses the tripartite information $I_3$ of the chain's own " +
         "quarters. With a decoder it shows both crossings, and the paper's claim is that they are one transition.",
+    ),
+    explainer(
+      "Can a noisy device see the crossing?",
+      "Not in the entropy: noise raises it more on a larger chain, at every $p$. But whoever runs a circuit knows it, " +
+        "and can compute its key, the XOR of outcomes that gives the reference away. Noise makes a key fail in some " +
+        "shots, and yet enough shots confirm it. The share of circuits whose key is confirmed does cross.",
+      "Choose the decoder **Model** to rehearse that experiment. Nothing is learned in it. It gives no p_c " +
+        "if the keys that the shots miss would move the crossing.",
     ),
   );
 }

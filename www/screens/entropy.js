@@ -13,6 +13,8 @@ const TERMS = {
   Shot: "One run of a circuit. It gives a record of outcomes, and the result of measuring the reference along X, Y or Z.",
   Decoder:
     "A program that learns from shots to predict the reference from the record. It never sees the gates.",
+  "Model, or circuit known":
+    "A decoder that is told the gates, and learns nothing. Put it beside a learner, under More, to see the price of learning.",
   "Exact and learned":
     "The exact curve comes from the simulated state. The learned one uses shots alone, as a laboratory must.",
   "Upper bound":

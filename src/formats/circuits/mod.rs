@@ -1,9 +1,11 @@
 //! Circuits for other tools. Sites keep their numbers, a paired reference is qubit L, and any is measured last.
 
 mod cartan;
+mod device;
 mod qasm;
 mod stim;
 
+pub use device::{DeviceFormat, device_file};
 pub use qasm::{qasm, qasm2};
 pub use stim::{measurement_name, reset_name, spell_product, stim};
 
@@ -34,7 +36,7 @@ pub fn circuit_files(stem: &str, circuit: impl Into<Circuit>) -> Vec<PlannedFile
         };
     let mut files = Vec::new();
     for axis in if circuit.is_labelled() { Axis::ALL.map(Some).to_vec() } else { vec![None] } {
-        files.extend(circuit.is_clifford().then(|| planned(axis, "stim", 40.0, stim)));
+        files.extend(circuit.is_clifford().then(|| planned(axis, "stim", 45.0, stim)));
         files.push(planned(axis, "qasm", if circuit.is_clifford() { 60.0 } else { 460.0 }, qasm));
     }
     files

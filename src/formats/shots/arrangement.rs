@@ -36,7 +36,11 @@ fn label_of(block: &Block, context: Context) -> Result<usize> {
         (Some(Label::At(bit)), None) => {
             Err(file.ask("label", &format!("has bits 0 to {}, so label cannot be {bit}.", width - 1)))
         }
-        (None, None) if context.described.is_none() => Err(file.ask("label", question)),
+        (None, None) => match context.described {
+            // A shot of another length is refused once its label is known.
+            Some(described) => Ok(described.label.min(width - 1)),
+            None => Err(file.ask("label", question)),
+        },
         (_, None) => Ok(width - 1),
     }
 }
@@ -62,6 +66,16 @@ impl Arrangement {
                 "its shots have {}, and its circuit gives {bits} and a label.",
                 plural(width, "bit")
             )));
+        }
+        if let Some(own) = context.described.filter(|own| own.axis.is_some() && own.label != label)
+            && block.label.is_none()
+        {
+            return Err(contradiction(
+                file,
+                "label",
+                label,
+                &format!("has its label at bit {} in the design", own.label),
+            ));
         }
         let mut own = block.spots.as_deref().map(<[Spot]>::to_vec);
         // In an image without labels, the label has a place too.

@@ -17,7 +17,7 @@ pub struct Known {
     /// By the circuit's name, in lower case.
     pub descriptions: BTreeMap<String, Description>,
     has_manifest: bool,
-    /// The axis of each name's circuit files, if they all have one.
+    /// The axis that a design gives each name, or that of its circuit files if they all have one.
     axes: BTreeMap<String, Option<Axis>>,
 }
 
@@ -27,6 +27,7 @@ impl Known {
         for file in descriptions.iter().filter(|file| layout::is_manifest(file)) {
             known.has_manifest = true;
             for (name, described) in layout::read_manifest(file)? {
+                known.axes.insert(name.to_lowercase(), described.axis);
                 known.learn(file, name.to_lowercase(), described)?;
             }
         }

@@ -74,14 +74,17 @@ fn constant_parities<'a>(columns: impl Iterator<Item = &'a [u64]>, shots: usize)
 struct Sample<'a> {
     set: &'a Set,
     shots: Shots,
+    /// Where the manifest puts the label.
+    label: usize,
 }
 
 impl<'a> Sample<'a> {
-    fn of(set: &'a Set) -> Self {
+    fn of(set: &'a Set, label: usize) -> Self {
         let (width, order) = (set.rows.width, set.rows.spread(CHECKED_SHOTS, &mut Seed(0).generator()));
         let places = vec![Place::site(0, 0); width].into();
         Self {
             set,
+            label,
             shots: set.rows.to_shots(&order, set.axis, places, &Vec::from_iter((0..width).map(Some))),
         }
     }
@@ -89,7 +92,7 @@ impl<'a> Sample<'a> {
     /// The bit of a row for each measurement and then for the label, in another order. Nothing if the file rules it out.
     fn positions(&self, (reverses, label_first): (bool, bool)) -> Option<Vec<usize>> {
         if reverses && self.set.is_reversed.is_none()
-            || label_first && self.set.has_label
+            || label_first && (self.set.has_label || self.label + 1 < self.set.rows.width)
             || !self.set.is_in_order()
         {
             return None;
@@ -99,7 +102,14 @@ impl<'a> Sample<'a> {
         if reverses {
             positions[..free].reverse();
         }
-        positions.rotate_left(usize::from(label_first));
+        let label = if label_first {
+            0
+        } else if self.set.has_label {
+            free
+        } else {
+            self.label
+        };
+        positions[label..].rotate_left(1);
         Some(positions)
     }
 
@@ -141,9 +151,11 @@ pub fn check_order(
     let mut pools = BTreeMap::<_, (&Set, [[Agreement; 2]; 4])>::new();
     let mut of_records = Agreement::default();
     for recording in &dataset.recordings {
-        let Some(simulated) = simulate(recording) else { continue };
+        let Some((simulated, described)) = simulate(recording).zip(recording.described.as_ref()) else {
+            continue;
+        };
         for set in &recording.sets {
-            let (ideal, sample) = (&simulated[set.axis as usize], Sample::of(set));
+            let (ideal, sample) = (&simulated[set.axis as usize], Sample::of(set, described.label));
             let label = ideal.records.places().len();
             let columns = (0..label).map(|bit| ideal.records.column(bit)).chain([&ideal.labels[..]]);
             let (parities, as_read) = (constant_parities(columns, ideal.count()), sample.positions_as_read());

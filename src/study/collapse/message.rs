@@ -39,6 +39,7 @@ pub fn message(analysis: &Analysis, ansatz: &Ansatz) -> Option<String> {
         FitStatus::NotScaleFree => {
             "the quantity is not scale-free. It changes with L even at p_c, so its curves cross elsewhere.".into()
         }
+        FitStatus::MissedKeys => "keys that the shots did not confirm would move the crossing.".into(),
         FitStatus::Bounds => "these are upper bounds, and not entropies. The gap between the two changes with L \
                               and p, so the bounds do not cross at p_c."
             .into(),

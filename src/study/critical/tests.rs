@@ -94,7 +94,7 @@ fn fit_of_exponentials(z: f64) -> Report {
         let mixed = |quarter: u32| 1e6 * (-rate * f64::from(quarter) * width).exp();
         Sums { exact: (0..=4).map(|quarter| mixed(quarter) as u64).collect(), ..Sums::default() }
     };
-    let templates = study.ensemble.templates(|width| study.depth(width));
+    let templates = study.templates();
     let (sums, mut report) = (Vec::from_iter(templates.iter().map(sums)), Report::default());
     super::report::write(&study, &Vec::from_iter(templates.iter().zip(&sums)), &mut report);
     report

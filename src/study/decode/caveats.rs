@@ -43,10 +43,7 @@ impl Decode {
             "There are few shots for a record of this length, so the decoder may miss what is there. The bound still holds.",
         );
         let lacks_key = |rows: &&[ScoreRow]| rows.iter().all(|row| row.key.is_none());
-        if self.method.decoder().finds_keys()
-            && longest > FULLY_SEARCHED_BITS
-            && circuits.iter().any(lacks_key)
-        {
+        if self.finds_keys() && longest > FULLY_SEARCHED_BITS && circuits.iter().any(lacks_key) {
             let lengths = recordings.iter().flat_map(|recording| {
                 let length = |shots| Parity::longest_key_always_tried(bits(recording), self.shares(shots)[0]);
                 recording.sets.iter().map(move |set| length(set.shots))

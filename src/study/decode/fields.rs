@@ -7,6 +7,7 @@ use crate::{
         layout::MOST_STEPS_OR_SITES,
         shots::{Answers, Format, Label, MOST_BITS},
     },
+    known,
     learn::{
         Auto, Decoder, Linear, Parity,
         neural::{Cnn, Mlp},
@@ -24,17 +25,20 @@ pub enum Method {
     Linear,
     Mlp,
     Cnn,
+    /// It is told the circuit, and learns nothing.
+    Model,
 }
 
 impl Method {
-    pub fn decoder(self) -> &'static dyn Decoder {
-        match self {
+    pub fn learner(self) -> Option<&'static dyn Decoder> {
+        Some(match self {
             Self::Auto => &Auto,
             Self::Parity => &Parity,
             Self::Linear => &Linear,
             Self::Mlp => &Mlp::PerAxis,
             Self::Cnn => &Cnn,
-        }
+            Self::Model => return None,
+        })
     }
 }
 
@@ -47,10 +51,11 @@ pub const DECODER: Setting<Method> = Setting::choice(
         ("linear", "Linear", Method::Linear),
         ("mlp", "MLP", Method::Mlp),
         ("cnn", "CNN", Method::Cnn),
+        (known::NAME, "Model", Method::Model),
     ],
     "A parity of the record suits Clifford circuits, noisy ones too. A weighted count of the outcomes suits a conserved \
      charge, and a network any other gates. The automatic choice tries the first two and the small network, and keeps \
-     the best on validation shots.",
+     the best on validation shots. The model is told the circuit by its manifest, and is what decodes a design.",
 );
 
 pub const SHOTS: Setting<usize> = Setting {

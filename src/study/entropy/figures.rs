@@ -5,7 +5,10 @@ use crate::{
     error::Result,
     plot::{Figure, Point, Scale, Style},
     report::{Estimate, Report},
-    study::curves::{curve, groups, label},
+    study::{
+        curves::{curve, groups, label},
+        model,
+    },
 };
 
 /// A column of the table, the end of its curves' labels, and their style.
@@ -15,6 +18,7 @@ const EXACT: Kind = (|row| row.exact, "exact", Style::Line);
 const NOISELESS: Kind = (|row| row.noiseless.0?, "without noise", Style::Line);
 const LEARNED: Kind = (|row| row.learned, "learned", Style::Points);
 const BOUND: Kind = (|row| row.bound, "upper bound", Style::Points);
+const MODEL: Kind = (|row| row.model.0?, model::LABEL, Style::Points);
 const PLUG_IN: Kind = (|row| row.plug_in.0?, "plug-in", Style::Points);
 
 fn has(rows: &[EntropyRow], (column, ..): Kind) -> bool {
@@ -26,14 +30,15 @@ fn curve_label(study: &Entropy, step: Step) -> String {
     label(&if width.0 { [width, rate] } else { [rate, width] })
 }
 
-/// S_Q against t, for each L and p: the simulator's curve, and the decoder's of one kind.
-fn curves(study: &Entropy, rows: &[EntropyRow], learned: Kind, [id, title, caption]: [&str; 3]) -> Figure {
-    let mut series = Vec::new();
+/// S_Q against t, for each L and p: the simulator's curves, and the decoders'.
+fn curves(study: &Entropy, rows: &[EntropyRow], decoded: &[Kind], [id, title, caption]: [&str; 3]) -> Figure {
+    let noiseless = if has(rows, EXACT) { (NOISELESS.0, NOISELESS.1, Style::Dashed) } else { NOISELESS };
+    let (kinds, mut series) = ([&[EXACT, noiseless], decoded].concat(), Vec::new());
     for (colour, group) in groups(rows, |row| (row.step.width, row.step.rate)).iter().enumerate() {
-        for (column, name, style) in [EXACT, NOISELESS, learned].into_iter().filter(|&kind| has(rows, kind)) {
+        for (column, name, style) in kinds.iter().copied().filter(|&kind| has(rows, kind)) {
             let label = format!("{}, {name}", curve_label(study, group[0].step));
             let mut curve = curve(label, colour, style, group, &|row| (row.step.t as f64, column(row)));
-            if style == Style::Line {
+            if [Style::Line, Style::Dashed].contains(&style) {
                 // Half of a Bell pair has exactly one bit.
                 curve.points.insert(0, Point { x: 0.0, y: 1.0, error: None });
             }
@@ -63,17 +68,28 @@ fn entropy(study: &Entropy, rows: &[EntropyRow]) -> Figure {
         caption +=
             " Markers are the share of circuits that the decoder could not predict to 98% on held-out shots.";
     }
-    if is_noisy {
-        caption += " Lines are the same circuits without noise; the true curve lies between the two.";
+    let mut decoded = Vec::from_iter(has(rows, LEARNED).then_some(if is_bound { BOUND } else { LEARNED }));
+    if has(rows, MODEL) && decoded.is_empty() {
+        caption += " Markers are an upper bound from held-out shots, by a decoder that is told the circuit and learns nothing.";
+        decoded.push(MODEL);
+    } else if has(rows, MODEL) {
+        caption += " Joined markers are the bound of a decoder that is told the circuit. The gap is the price of learning.";
+        decoded[0].1 = LEARNED.1;
+        decoded.push((MODEL.0, MODEL.1, Style::LinePoints));
     }
-    let learned = if is_bound { BOUND } else { LEARNED };
-    curves(study, rows, learned, ["entropy", "Entropy of the reference qubit", &caption])
+    if is_noisy && has(rows, EXACT) {
+        caption += " Under noise the exact curve is the entropy of the recorded label, given the record. Dashes are the same \
+                    circuits without noise.";
+    } else if is_noisy {
+        caption += " Lines are the same circuits without noise; the true curve lies above them, and below any bound.";
+    }
+    curves(study, rows, &decoded, ["entropy", "Entropy of the reference qubit", &caption])
 }
 
 fn plug_in(study: &Entropy, rows: &[EntropyRow]) -> Figure {
     let caption = "For comparison only: the entropy of the likeliest state given the decoder's predictions, as in the \
                    paper's Fig. 5. It is no measurement of S_Q, since overconfidence can push it below the truth.";
-    curves(study, rows, PLUG_IN, ["plug-in", "The paper's plug-in entropy", caption])
+    curves(study, rows, &[PLUG_IN], ["plug-in", "The paper's plug-in entropy", caption])
 }
 
 fn purification(study: &Entropy, rows: &[PurificationRow]) -> Figure {

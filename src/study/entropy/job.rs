@@ -1,6 +1,6 @@
 //! Each circuit's entropy after each step, from the simulator and from a decoder.
 
-use super::calibration;
+use super::{calibration, noisy};
 use crate::{
     circuit::{Brickwork, Noise, Source},
     error::Result,
@@ -13,6 +13,8 @@ use crate::{
         bounds::{Bounds, add_over, stretches},
         cost,
         decoding::{Decoding, Evaluation},
+        erased::HAS_STUDIES,
+        model::{self, Model},
         sweep::{self, Job},
     },
     tally,
@@ -26,6 +28,7 @@ const TRAJECTORIES: usize = 16;
 pub struct Entropies {
     pub decoding: Option<Decoding>,
     pub shots: Option<usize>,
+    pub model: Option<Model>,
 }
 
 tally! {
@@ -39,6 +42,9 @@ tally! {
         /// The noiseless Clifford circuits that are learned.
         pub learned: Vec<u64>,
         pub bounds: Bounds,
+        /// With the circuit known.
+        pub model: Bounds,
+        pub noisy: noisy::Sums,
         pub plug_in: Vec<Mean>,
         pub claims: calibration::Claims,
     }
@@ -76,14 +82,43 @@ impl Sums {
     }
 }
 
+impl Entropies {
+    /// Adds what comes of knowing each circuit: its exact entropy under noise, and the model's bound.
+    async fn add_known(&self, circuits: &[Brickwork], sums: &mut Sums, pace: &Pace<'_>) -> Result<()> {
+        for circuit in circuits {
+            if noisy::is_affordable(circuit) {
+                noisy::add(circuit, &mut sums.noisy, pace).await?;
+            }
+            let Some(model) = self.model else { continue };
+            let evaluation = model.evaluate(circuit, pace).await?;
+            if self.decoding.is_none() {
+                sums.add_entropies(&evaluation.entropies);
+            }
+            for stretch in stretches(&evaluation, circuit.depth) {
+                sums.model.add(stretch.clone(), evaluation.score(stretch.start));
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Job for Entropies {
     type Tally = Sums;
 
     fn cost(&self, template: &Brickwork) -> Cost {
-        let exact = match template.is_clifford() {
+        let mut exact = match template.is_clifford() {
             true => cost::purification(template),
             false => cost::sampling(template, TRAJECTORIES as f64, TRAJECTORIES as f64),
         };
+        if HAS_STUDIES {
+            if noisy::is_affordable(template) {
+                exact = exact.and(model::error_model_cost(
+                    template,
+                    1.0 + template.rate * template.depth as f64 / 4.0,
+                ));
+            }
+            exact = self.model.map_or(exact, |model| exact.and(model.cost(template)));
+        }
         self.decoding.map_or(exact, |decoding| exact.and(decoding.cost(template, template.depth, self.shots)))
     }
 
@@ -92,7 +127,14 @@ impl Job for Entropies {
             Some(decoding) => {
                 decoding.batch(template, decoding.size(template, template.depth, self.shots), 1)
             }
-            None => sweep::batch(template, TRAJECTORIES as f64, 0.0),
+            None => match self.model.map(|model| model.total_shots(template)) {
+                Some(shots) => sweep::batch(template, shots, shots / 8.0),
+                None => sweep::batch(
+                    template,
+                    TRAJECTORIES as f64,
+                    if noisy::is_affordable(template) { 64.0 } else { 0.0 },
+                ),
+            },
         }
     }
 
@@ -104,13 +146,16 @@ impl Job for Entropies {
             for found in circuits.iter().filter_map(|circuit| purifier.purification(circuit)) {
                 bins(&mut sums.purified, found.time + 1)[found.time] += 1;
             }
-        } else if self.decoding.is_none() || template.noise.is_present() {
+        } else if self.decoding.is_none() && self.model.is_none() || template.noise.is_present() {
             // Otherwise the decoder's held-out shots serve, which makes the gap to its bound sharper.
             for circuit in circuits.iter().map(|&circuit| Brickwork { noise: Noise::default(), ..circuit }) {
                 let mut rng = circuit.seed.named("trajectories").generator();
                 sums.add_entropies(&reference_entropy(&circuit, TRAJECTORIES, &mut rng));
                 pace.breathe().await?;
             }
+        }
+        if HAS_STUDIES {
+            self.add_known(circuits, sums, pace).await?;
         }
         let Some(decoding) = &self.decoding else { return Ok(()) };
         let mut add = |_, evaluation| sums.add_evaluation(&evaluation, template);

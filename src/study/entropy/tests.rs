@@ -104,9 +104,53 @@ fn a_noiseless_curve_is_never_called_exact_under_noise() {
         for row in
             entropy(&format!("gates={gates}&L=4&T=3&p=0.5&circuits=20&readout=0.1&decoder=parity&shots=500"))
         {
-            assert!(row["exact"].is_null());
-            // The reference's own readout error puts a floor of h(0.1) = 0.469 under the bound.
-            assert!(number(&row, "bound") > number(&row, "noiseless").max(0.45), "{row}");
+            // The reference's own readout error puts a floor of h(0.1) = 0.469 under the entropy.
+            let floor = number(&row, "noiseless").max(0.45);
+            assert!(
+                if gates == "haar" { row["exact"].is_null() } else { number(&row, "exact") > floor },
+                "{row}"
+            );
+            assert!(number(&row, "bound") > floor, "{row}");
         }
+    }
+}
+
+#[test]
+fn the_model_meets_the_exact_entropy_and_is_never_called_learned() {
+    for (settings, gap) in [
+        ("gates=haar&L=8&T=8&p=0.3&circuits=24", 0.02),
+        ("L=8&T=10&p=0.3&circuits=100&readout=0.02&depolarize=0.01&start=scrambled&shots=4000", 0.01),
+        ("gates=ising&layout=line&L=5&T=5&p=0.5&circuits=100&readout=0.02&shots=4000", 0.01),
+        ("L=8&T=10&p=0.3&circuits=100", 0.015),
+    ] {
+        let report = run_for_test(&format!("study=entropy&decoder=model&{settings}"), &[]).unwrap();
+        for row in report.table("entropy") {
+            assert!((number(row, "bound") - number(row, "exact")).abs() < gap, "{row}");
+            assert!(row["learned"].is_null() && row["model"] == row["bound"]);
+        }
+        let figures = crate::study::figures(&report).unwrap();
+        let labels =
+            Vec::from_iter(figures.iter().flat_map(|figure| &figure.series).map(|series| &series.label));
+        assert!(labels.iter().any(|label| label.ends_with("with the circuit known")));
+        assert!(labels.iter().all(|label| !label.contains("learned")));
+    }
+}
+
+#[test]
+fn beside_a_learner_the_model_changes_nothing_and_shows_the_price_of_learning() {
+    let settings = "L=10&T=10&p=0.28&circuits=30&start=scrambled&readout=0.015&depolarize=0.005&shots=200";
+    let [alone, both] = ["", "&beside=model"].map(|more| entropy(&format!("{settings}{more}")).remove(9));
+    assert!(alone["bound"] == both["bound"] && alone["learned"] == both["learned"]);
+    assert!(number(&both, "model") < number(&both, "bound"), "{both}");
+}
+
+#[test]
+fn an_exact_entropy_that_is_out_of_reach_is_left_empty() {
+    for settings in ["L=64&T=40&p=0.5", "gates=ising&L=24&T=24&p=0.5"] {
+        let report =
+            run_for_test(&format!("study=entropy&{settings}&circuits=20&readout=0.1&decoder=none"), &[])
+                .unwrap();
+        assert!(report.table("entropy").last().unwrap()["exact"].is_null(), "{settings}");
+        assert!(report.notes[0].contains("too many measurements"));
     }
 }

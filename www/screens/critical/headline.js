@@ -16,11 +16,17 @@ const PARAMETERS = {
 /** The paper's numbers are no critical point, although the first release marked them `ok`. @param {Row} fit */
 export const isResult = (fit) => fit.status === "ok" && fit.method !== "paper";
 
+/** @type {Record<string, string | undefined>} */
+const DECODED = { learned: "Learned from shots", model: "From keys confirmed, with the circuit known" };
+
+/** @type {Record<string, string | undefined>} */
+const EXACT = {
+  I_3: "From exact tripartite information",
+  "share purified": "The same circuits without noise",
+};
+
 /** @param {Row} fit */
-export const sourceOf = (fit) =>
-  fit.source === "learned"
-    ? "Learned from shots"
-    : `From exact ${fit.quantity === "I_3" ? "tripartite information" : "entropies"}`;
+export const sourceOf = (fit) => DECODED[fit.source] ?? EXACT[fit.quantity] ?? "From exact entropies";
 
 /** @param {Row} fit @param {string} name */
 export const estimateOf = (fit, name) => formatEstimate(fit[name], fit[`${name}_err`]);

@@ -8,6 +8,7 @@ import { explainer, glossary } from "../../ui/screen.js";
 import { dataTable } from "../../ui/table.js";
 import { counted, formatEstimate } from "../../ui/text.js";
 import { stats } from "../../ui/stats.js";
+import { deviceViews } from "./device.js";
 
 /** @import { Report, Row } from "../../engine/types.js" */
 
@@ -70,13 +71,14 @@ function headline(rows) {
 }
 
 /** @param {Report} report */
-function scores({ tables: { score, scaling } }) {
+function scores({ tables: { score, scaling }, settings }) {
+  const columns = settings.decoder === "model" ? { ...SCORES, training_shots: "Calibrated on" } : SCORES;
   const save = async () => download("scaling.csv", await asCsv(scaling));
   return h(
     "section",
     { class: "card stack scores", "aria-label": "Scores" },
     h("h2", null, "Scores"),
-    dataTable(score, { caption: "On held-out shots, where 0.5 is guessing", columns: SCORES }),
+    dataTable(score, { caption: "On held-out shots, where 0.5 is guessing", columns }),
     scaling && h("p", null, h("button", { onclick: save }, "Download the last step as a scaling table")),
   );
 }
@@ -88,7 +90,8 @@ export async function makeView({ showFindings }) {
   return {
     heading: [
       "How much do your records reveal about the reference qubit?",
-      "A decoder learns from most of your shots, and the rest give an upper bound on $S_Q(t)$.",
+      "A decoder learns from most of your shots, and the rest give an upper bound on $S_Q(t)$. The shots of a design from " +
+        "the Critical point screen give its crossing.",
     ],
     intake: {
       accepts:
@@ -103,6 +106,11 @@ export async function makeView({ showFindings }) {
       main: ["decoder", "shots", "window"],
       onPlan: (summary) => showFindings(understood(summary.understood)),
       onReport(report) {
+        if (report.tables.keys) {
+          const [first, last] = deviceViews(report);
+          above.replaceChildren(first);
+          return below.replaceChildren(last);
+        }
         above.replaceChildren(headline(report.tables.entropy ?? []));
         below.replaceChildren(report.complete && report.tables.score ? scores(report) : "");
       },
