@@ -126,6 +126,8 @@ CASES = [
     Case("study=entropy&gates=haar&L=6&T=4&p=0.3&shots=1000&device=cpu&circuits={n}", 4),
     Case("study=entropy&gates=haar&L=6&T=6&p=0.3&circuits=2&device=cpu&shots={n}", 5_000),
     Case("study=entropy&decoder=cnn&L=8&T=2&p=0.4&axis=known&shots=300&device=cpu&circuits={n}", 4),
+    Case("study=entropy&decoder=model&L=8&T={n}&p=0.02&readout=0.01&circuits=50", 30),
+    Case("study=entropy&decoder=model&gates=haar&L=8&T=8&p=0.3&circuits=4&shots={n}", 1_000),
     Case("study=entanglement&L=64&p=0.16&circuits={n}", 300),
     Case("study=entanglement&L={n}&T=256&p=0.16&circuits=10", 256),
     Case("study=entanglement&L=128&T={n}&p=0.16&circuits=10", 1_000),

@@ -111,8 +111,10 @@ impl Job for AtTimesSeen {
     type Tally = Outcomes;
 
     fn cost(&self, template: &Brickwork) -> Cost {
-        let chance_seen = self.circuits.map_or(1.0, |circuits| circuits as f64 * typical_share(template));
-        self.search.cost(template).times(chance_seen.min(1.0))
+        let (search, share) = (self.search.cost(template), typical_share(template));
+        let Some(circuits) = self.circuits.map(|circuits| circuits as f64) else { return search };
+        let looking = cost::purification(template).times(circuits.min(1.0 / share));
+        looking.and(search.times((circuits * share).min(1.0)))
     }
 
     fn batch(&self, template: &Brickwork) -> usize {
