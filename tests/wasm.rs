@@ -93,6 +93,8 @@ mod with_webgpu {
     async fn traffic(work: Workload, steps: usize) -> [i32; 2] {
         let count = || [calls("GPUComputePassEncoder", "dispatchWorkgroups"), calls("GPUBuffer", "mapAsync")];
         let processor = adapter().await;
+        // Sends off whatever earlier work is still queued.
+        read(processor.tensor(vec![0.0], [1]) + 1.0).await.unwrap();
         let before = count();
         work.time(steps, Trainer { processor: &processor, pace: &Pace::unattended() }).await.unwrap();
         [0, 1].map(|index| count()[index] - before[index])

@@ -29,9 +29,9 @@ function referenceSeconds({ seconds, units }) {
   return seconds / Math.max(1, Math.min(defaultWorkers, units));
 }
 
-/** @param {Summary} summary */
+/** Networks wait to be asked, unless a user has just given files and expects their result. @param {Summary} summary */
 export function isCheap(summary) {
-  return !summary.neural && referenceSeconds(summary) <= CHEAP_SECONDS;
+  return (!summary.neural || summary.understood.length > 0) && referenceSeconds(summary) <= CHEAP_SECONDS;
 }
 
 /** @param {Summary} summary */
