@@ -121,6 +121,21 @@ fn no_accepted_run_passes_the_limit() {
     taken.sort_by(|left, right| right.0.total_cmp(&left.0));
     assert!(taken.len() > 100 && (0.7..=1.0).contains(&taken[0].0), "{:#?}", &taken[..20]);
 
+    let channel = format!("PAULI_CHANNEL_2({})", ["0.0123456789012345"; 15].join(","));
+    let own = [
+        "REPEAT 100000 {\nH 0\nCX 0 1\n}".into(),
+        "REPEAT 4000 {\nH 0\nM 0\nCX rec[-1] 1\nRX 2\nTICK\n}".into(),
+        "H 0\nCX 0 4095\nM 0".into(),
+        format!("REPEAT 30000 {{\n{channel} 0 1\n}}"),
+    ];
+    let own = own.iter().flat_map(|text| ["", "&edits=t1_q1.X"].map(|edits| format!("stim={text}{edits}")));
+    for settings in own.chain(["L=128&T=600&p=0.1&circuits=1&edits=t1_q1.X".into()]) {
+        for link in ["circuit&shots=50", "entanglement"].map(|study| format!("study={study}&{settings}")) {
+            let taken = shares(&link, &Experiment::new(&link, &[], Memory::DEFAULT).unwrap());
+            assert!(taken.iter().all(|(share, _)| *share <= 1.0), "{taken:#?}");
+        }
+    }
+
     for link in ["study=circuit&L=2&T=1&p=0&circuits=100000", "study=entropy&gates=haar&L=24&decoder=none"] {
         let refusal = Experiment::new(link, &[], Memory::DEFAULT).err().unwrap();
         assert!(refusal.message.contains("--memory"), "{refusal}");

@@ -54,20 +54,23 @@ pub fn purification_and_key(circuit: &Circuit) -> Option<(Purification, Option<K
 }
 
 /// Runs so many steps, which have no more undetermined outcomes than `lanes`. Each of those gets a lane: the shot in
-/// which it alone is −1. In one lane more, the baseline, none is.
+/// which it alone is −1. In one lane more, the baseline, none is. `is_read` marks the bits that feedback reads.
 fn find_key(source: &impl Source, steps: usize, axis: Axis, lanes: usize, is_read: &[bool]) -> Option<Key> {
     let (baseline, mut outcomes) = (lanes, vec![0; bits::words_for(lanes + 1)]);
     let mut tableau = Tableau::new(source.sites() + 1, outcomes.len());
-    let depends = |outcomes: &[u64], lane: usize| bits::get(outcomes, lane) != bits::get(outcomes, baseline);
-    // Each lane's bit of the record, and the lanes of resets, which have none.
-    let (mut owners, mut hidden) = (Vec::<Option<usize>>::new(), Vec::new());
-    let (mut kept, mut step) = (Vec::<Vec<u64>>::new(), 0);
+    // Each lane's bit of the record, and as a mask the lanes of resets, which have none.
+    let (mut owners, mut hidden) = (Vec::<Option<usize>>::new(), vec![0; outcomes.len()]);
+    // For each bit of the record so far, its outcomes if feedback reads it.
+    let (mut kept, mut step, mut has_hidden) = (Vec::<Vec<u64>>::new(), 0, false);
     source.walk_after(0, |instruction| {
         let bit = instruction.recorded().map(|_| kept.len());
         let is_measured = tableau.run(instruction, &mut outcomes, |choices| {
             choices.fill(0);
             bits::flip(choices, owners.len());
-            hidden.extend(bit.is_none().then_some(owners.len()));
+            if bit.is_none() {
+                bits::flip(&mut hidden, owners.len());
+                has_hidden = true;
+            }
             owners.push(bit);
         });
         if let Some(bit) = bit {
@@ -75,8 +78,8 @@ fn find_key(source: &impl Source, steps: usize, axis: Axis, lanes: usize, is_rea
                 outcomes.fill(0);
             }
             // A measurement that depends on a reset's outcome takes over its lane.
-            if let Some(index) = hidden.iter().rposition(|&lane| depends(&outcomes, lane)) {
-                let lane = hidden.remove(index);
+            if let Some(lane) = has_hidden.then(|| first_differing(&outcomes, baseline, &hidden)).flatten() {
+                bits::flip(&mut hidden, lane);
                 bits::flip(&mut outcomes, lane);
                 tableau.add_difference([lane, baseline], &outcomes);
                 outcomes.fill(0);
@@ -93,9 +96,19 @@ fn find_key(source: &impl Source, steps: usize, axis: Axis, lanes: usize, is_rea
         if step == steps { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     assert!(tableau.peek(&[(source.reference(), axis)], &mut outcomes), "the reference is pure");
-    let mut is_key = vec![0; bits::words_for(kept.len())];
-    for lane in (0..owners.len()).filter(|&lane| depends(&outcomes, lane)) {
+    let (mut is_key, flipped) = (vec![0; bits::words_for(kept.len())], bits::get(&outcomes, baseline));
+    for lane in (0..owners.len()).filter(|&lane| bits::get(&outcomes, lane) != flipped) {
         bits::flip(&mut is_key, owners[lane]?);
     }
-    Some(Key { measurements: bits::ones(&is_key).collect(), flipped: bits::get(&outcomes, baseline) })
+    Some(Key { measurements: bits::ones(&is_key).collect(), flipped })
+}
+
+/// The first of some lanes whose outcome is not the baseline's.
+fn first_differing(outcomes: &[u64], baseline: usize, lanes: &[u64]) -> Option<usize> {
+    let constant = bits::mask(bits::get(outcomes, baseline));
+    let differences = outcomes.iter().zip(lanes).map(|(outcomes, lanes)| (outcomes ^ constant) & lanes);
+    differences
+        .enumerate()
+        .find(|&(_, word)| word != 0)
+        .map(|(index, word)| 64 * index + word.trailing_zeros() as usize)
 }

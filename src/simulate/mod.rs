@@ -1,4 +1,4 @@
-//! The backends, which run any [`Source`]: unsigned [`Stabilizers`] for entropies, a tableau for many shots of
+//! The backends, which run a [`Source`]: unsigned [`Stabilizers`] for entropies, a tableau for many shots of
 //! a Clifford circuit, and a state vector for any other. [`sample`] draws outcomes, and [`replay`] follows given ones.
 //!
 //! When does a random circuit purify its reference, and which measurements give its state away?

@@ -173,7 +173,10 @@ impl Editor {
         }
         self.require_small()?;
         let (circuit, _) = self.custom.edits.apply(&self.circuit);
-        let text = stim(&circuit, circuit.is_labelled().then_some(Axis::Z));
+        let mut text = stim(&circuit, circuit.is_labelled().then_some(Axis::Z));
+        if let Some(end) = text.trim_end().rfind('\n').filter(|_| circuit.is_labelled()) {
+            text.insert_str(end, "\n# The reference is read last. Add instructions above this line.");
+        }
         // That comment lists the measurements, and would be wrong as soon as the text was changed.
         Ok(text.split_inclusive('\n').filter(|line| !line.contains(COMMENT_MARK)).collect())
     }

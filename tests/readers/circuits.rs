@@ -82,6 +82,8 @@ fn the_reference_is_named_or_guessed_aloud() {
     assert_eq!(reference("study=circuit", "H 0 1 3\nM 3"), (1.0, true));
     assert_eq!(reference("study=circuit", "H 0 1 3 # qubit 3 is the reference"), (3.0, false));
     assert_eq!(reference("study=circuit&reference=0", "# Qubit 3 is the reference\nH 3"), (0.0, false));
+    assert!(has_note(&follow("H 0\nM 0"), "measures the reference itself"));
+    assert!(follow("H 0\nTICK\nM 0").table("measurements").is_empty());
     assert_eq!(question("study=circuit&reference=2", &file("a.stim", "H 1")), "reference");
     assert_eq!(question("study=circuit&reference=2", &[]), "reference");
 }

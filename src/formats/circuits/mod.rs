@@ -10,13 +10,13 @@ pub use qasm::{qasm, qasm2};
 pub use stim::{measurement_name, reset_name, spell_product, stim};
 
 use super::{PlannedFile, layout};
-use crate::circuit::{Axis, Circuit, Source};
+use crate::circuit::{Axis, Circuit, Operation, Source};
 
 /// `STEM_X.stim` and `STEM_X.qasm`, and likewise for Y and Z. Without a reference, `STEM.stim` and
 /// `STEM.qasm`. Stim has no Haar gates.
 pub fn circuit_files(stem: &str, circuit: impl Into<Circuit>) -> Vec<PlannedFile> {
     let circuit: Circuit = circuit.into();
-    let (size, gates) = (circuit.size(), circuit.outline.gate_count().max(circuit.operations().len() as f64));
+    let (size, gates) = (circuit.size(), circuit.outline.gate_count().max(length_in_gates(&circuit)));
     let planned =
         |axis: Option<Axis>, extension: &str, per_gate: f64, write: fn(&Circuit, Option<Axis>) -> String| {
             let lines = 28.0 * size.expected_measurements() + 13.0 * size.depth as f64;
@@ -40,6 +40,16 @@ pub fn circuit_files(stem: &str, circuit: impl Into<Circuit>) -> Vec<PlannedFile
         files.push(planned(axis, "qasm", if circuit.is_clifford() { 60.0 } else { 460.0 }, qasm));
     }
     files
+}
+
+/// The text of a circuit that is written out, counted in gates. A long product or a channel's arguments take several.
+fn length_in_gates(circuit: &Circuit) -> f64 {
+    let length = |operation: &Operation| match operation {
+        Operation::Plain(_) => 1,
+        Operation::Measure { product, .. } => product.len(),
+        Operation::Noise(channel, product) => product.len() + channel.name.len() / 40,
+    };
+    circuit.operations().iter().map(|operation| length(operation) as f64).sum()
 }
 
 /// Tells people, and the `decode` study, what the bits of a shot are.

@@ -14,7 +14,7 @@ mod products;
 
 pub use line::MOST_QUBITS;
 
-use super::{File, intake::Unread, text};
+use super::{File, text};
 use crate::{
     circuit::{Axis, Channel, Circuit, Instruction, MOST_OPERATIONS, Operation, StimGate},
     error::{Error, Result},
@@ -49,7 +49,8 @@ pub fn read(text: &str) -> Result<Program> {
 }
 
 pub fn read_file(file: &File) -> Result<Program> {
-    let text = file.text().map_err(|(Unread::Stray(error) | Unread::Refused(error))| error)?;
+    let text =
+        file.text().map_err(|_| file.refuse("the file is empty, or is not text in UTF-8 or UTF-16."))?;
     Reader::default().read(&text).map_err(|(line, cause)| file.refuse_line(line, cause))
 }
 

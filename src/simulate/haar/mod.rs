@@ -1,4 +1,4 @@
-//! Trajectories of any circuit, by state vector.
+//! Trajectories of circuits with any gates, by state vector.
 //!
 //! Shots that agree so far share one state. The tree of outcomes and errors is walked depth first, always into
 //! the smaller group of shots, so that no more than log₂(shots) states wait at a time.

@@ -16,11 +16,19 @@ pub const REFERENCE: Setting<u64> = Setting::integer(
      “Qubit 3 is the reference”, or else the highest that is never measured.",
 );
 
+/// The site that an instruction measures alone.
+fn measured_site(instruction: Instruction) -> Option<usize> {
+    match instruction {
+        Instruction::Measure(&[(site, _)]) | Instruction::MeasureNegated(&[(site, _)]) => Some(site),
+        _ => None,
+    }
+}
+
 /// The highest qubit that is acted on and never measured, or else the highest of all.
 fn unmeasured(program: &Program) -> usize {
     let mut is_measured = vec![None; program.sites];
     for instruction in program.operations.iter().map(Operation::instruction) {
-        let measures = matches!(instruction, Instruction::Measure([_]) | Instruction::MeasureNegated([_]));
+        let measures = measured_site(instruction).is_some();
         instruction.sites().for_each(|site| is_measured[site] = is_measured[site].max(Some(measures)));
     }
     is_measured.iter().rposition(|&known| known == Some(false)).unwrap_or(program.sites - 1)
@@ -62,6 +70,13 @@ pub fn with_reference(mut program: Program, chosen: Option<u64>, notes: &mut Vec
         notes.push(format!(
             "The last measurement, of qubit {reference} alone, is taken as the reading of the reference: it is made \
              along X, Y and Z in turn, and gives each shot's label."
+        ));
+    }
+    let mut measured =
+        program.operations.iter().filter_map(|operation| measured_site(operation.instruction()));
+    if measured.any(|site| site == reference) {
+        notes.push(format!(
+            "The circuit measures the reference itself, qubit {reference}, which makes it pure."
         ));
     }
     Ok(program.into_circuit().with_reference(reference, misread.unwrap_or(0.0)))
