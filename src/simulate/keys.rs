@@ -1,6 +1,6 @@
 //! Which bits of a Clifford circuit's record give the reference's state away (Eq. 10).
 
-use super::{Purification, Purifier, tableau::Tableau};
+use super::{Purification, tableau::Tableau};
 use crate::{
     circuit::{Axis, Circuit, Instruction, Source},
     shots::{Key, bits},
@@ -22,10 +22,6 @@ pub fn key_measurements(source: &impl Source, Purification { time, axis }: Purif
 /// # Panics
 /// Unless the circuit is Clifford, is labelled and starts pure.
 pub fn purification_and_key(circuit: &Circuit) -> Option<(Purification, Option<Key>)> {
-    if let Some(brickwork) = circuit.brickwork() {
-        let purification = Purifier::default().purification(brickwork)?;
-        return Some((purification, Some(key_measurements(circuit, purification))));
-    }
     let (mut tableau, reference) = (Tableau::new(circuit.sites() + 1, 0), circuit.reference());
     // By the end of each step, how many outcomes were undetermined. For each bit, whether feedback reads it.
     let (mut undetermined, mut count, mut is_read) = (vec![0], 0, Vec::new());

@@ -6,6 +6,7 @@ use super::{
     Cost, Preset, Study, TallyOf, Work, cost,
     decoding::Decoding,
     ensemble::{Ensemble, Physics},
+    erased::HAS_STUDIES,
     own_circuit::{self, Custom, REFERENCE},
 };
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
     report::{Estimate, Indexed, Report},
     settings::{Fallback, Settings, table::*},
     shots::{Key, Shots, Window, bits},
-    simulate::{self, Batch, Purification, Sampled, purification_and_key},
+    simulate::{self, Batch, Purification, Purifier, Sampled, key_measurements, purification_and_key},
 };
 use serde::{Deserialize, Serialize};
 
@@ -60,7 +61,8 @@ impl Trajectories {
     }
 
     fn edited(&self, number: u64) -> (Circuit, Effect) {
-        self.custom.edits.apply(&self.unedited(number))
+        let circuit = self.unedited(number);
+        if HAS_STUDIES { self.custom.edits.apply(&circuit) } else { (circuit, Effect::default()) }
     }
 
     /// Per axis. Haar shots are costly, so by default there are only those shown.
@@ -79,12 +81,24 @@ impl Trajectories {
     }
 }
 
+/// The random circuit that it is, unless it is edited or the user's own. The backends are compiled for such a one, and
+/// the page's first download has them for no other.
+#[inline(always)]
+fn as_brickwork(circuit: &Circuit) -> Option<&Brickwork> {
+    if HAS_STUDIES { circuit.brickwork() } else { Some(&circuit.outline) }
+}
+
+fn find_key(circuit: &Circuit) -> Option<(Purification, Option<Key>)> {
+    let Some(brickwork) = as_brickwork(circuit) else { return purification_and_key(circuit) };
+    let purification = Purifier::default().purification(brickwork)?;
+    Some((purification, Some(key_measurements(brickwork, purification))))
+}
+
 /// The same shots for the report and for the files.
 fn sample(circuit: &Circuit, count: usize, traced: usize) -> Vec<Sampled> {
     let batches = Axis::ALL.map(|axis| Batch { axis, count, traced });
     let rng = &mut circuit.outline.seed.named("trajectories").generator();
-    match circuit.brickwork() {
-        // Its instructions are then made in line.
+    match as_brickwork(circuit) {
         Some(brickwork) => simulate::sample(brickwork, &batches, rng),
         None => simulate::sample(circuit, &batches, rng),
     }
@@ -168,8 +182,15 @@ impl Study for Trajectories {
         self.templates.iter().map(cells).sum()
     }
 
+    fn fits_core(&self) -> bool {
+        self.custom.is_empty()
+    }
+
     fn plan(&self, data: &[File]) -> Result<Self> {
         let mut work = self.clone();
+        if !HAS_STUDIES {
+            return Ok(work);
+        }
         let Some(program) = self.custom.program(data, &mut work.notes)? else { return Ok(work) };
         let mut own = own_circuit::with_reference(program, self.reference, &mut work.notes)?;
         own.outline.seed = self.ensemble.seed.named("circuit");
@@ -225,7 +246,9 @@ impl Work for Trajectories {
                 .then(|| cost::tableau(template, cost::most_measurements(template)).times(0.0));
             let decoding = self.decoding.map(|decoding| decoding.cost(template, 1, self.shots));
             let job = key.into_iter().chain(decoding).fold(self.sampling_cost(template), Cost::and);
-            let Some(own) = &self.own else { return self.custom.cost(&(*template).into(), job) };
+            let Some(own) = self.own.as_ref().filter(|_| HAS_STUDIES) else {
+                return self.custom.cost(&(*template).into(), job);
+            };
             // The host could not count its tables before it was read.
             let shared_bytes = cost::CELL_BYTES * self.table_cells();
             self.custom.cost(own, Cost { shared_bytes, ..job.holding(key_bytes(own)) })
@@ -236,8 +259,7 @@ impl Work for Trajectories {
 
     async fn run_unit(&self, unit: u64, pace: &Pace<'_>) -> Result<Self::Tally> {
         let (circuit, _) = self.edited(unit);
-        let (depth, key) =
-            (circuit.steps(), circuit.is_clifford().then(|| purification_and_key(&circuit)).flatten());
+        let (depth, key) = (circuit.steps(), circuit.is_clifford().then(|| find_key(&circuit)).flatten());
 
         let sets = sample(&circuit, self.drawn_shots(), self.shown_shots());
         let spell_out = |number: usize| {
@@ -251,10 +273,15 @@ impl Work for Trajectories {
         drop(sets);
 
         if let Some(decoding) = &self.decoding {
-            let (purification, outline) = (key.as_ref().map(|key| key.0), (&circuit.size(), circuit.chain()));
-            let trials =
-                Vec::from_iter(decoding.trial_of(&circuit, outline, purification, vec![depth], self.shots));
-            for evaluation in decoding.train(trials, pace).await? {
+            let trial = match as_brickwork(&circuit) {
+                Some(brickwork) => decoding.trial(brickwork, vec![depth], self.shots),
+                None => {
+                    let (purification, outline) =
+                        (key.as_ref().map(|key| key.0), (&circuit.size(), circuit.chain()));
+                    decoding.trial_of(&circuit, outline, purification, vec![depth], self.shots)
+                }
+            };
+            for evaluation in decoding.train(Vec::from_iter(trial), pace).await? {
                 accuracies.extend(evaluation.score(depth).iter().flat_map(|score| score.accuracies()));
             }
         }

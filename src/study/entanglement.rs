@@ -90,11 +90,6 @@ impl Entanglement {
         templates.map(|template| Brickwork { has_reference: false, ..template }).collect()
     }
 
-    /// Whether it is of the circuits that are [shown](Self::shown), and not of an ensemble.
-    fn is_single(&self) -> bool {
-        self.custom.is_own() || !self.custom.edits.is_empty()
-    }
-
     /// Without their edits: the user's own circuit, or one for each L and p. As in the circuit study its seed ignores
     /// both, so moving a slider extends it.
     pub fn shown(&self, data: &[File], notes: &mut Vec<String>) -> Result<Vec<Circuit>> {
@@ -184,7 +179,7 @@ impl Study for Entanglement {
 
     fn plan(&self, data: &[File]) -> Result<Self::Work> {
         let (mut templates, mut circuits, mut notes) = (self.templates(), Vec::new(), Vec::new());
-        if self.is_single() {
+        if !self.custom.is_empty() {
             (templates, circuits) = (Vec::new(), self.shown(data, &mut notes)?);
         }
         for brickwork in circuits.iter().filter_map(Circuit::brickwork) {
@@ -205,7 +200,7 @@ impl Study for Entanglement {
         (tally, single): &TallyOf<Self>,
         report: &mut Report,
     ) -> Result<()> {
-        if self.is_single() {
+        if !self.custom.is_empty() {
             singles.write(single, report);
             return Ok(());
         }
@@ -257,10 +252,10 @@ impl Study for Entanglement {
 
     fn figures(&self, report: &Report) -> Result<Vec<Figure>> {
         let (rows, profile) = (report.rows()?, report.rows()?);
-        Ok(if self.is_single() {
-            figures::of_singles(&rows, &profile)
-        } else {
+        Ok(if self.custom.is_empty() {
             figures::figures(self, &rows, &profile)
+        } else {
+            figures::of_singles(&rows, &profile)
         })
     }
 }

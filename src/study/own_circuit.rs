@@ -87,6 +87,10 @@ impl Custom {
         Ok(Self { edits, text, unused })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty() && !self.is_own()
+    }
+
     pub fn is_own(&self) -> bool {
         self.text.is_some()
     }

@@ -1,4 +1,5 @@
 //! One circuit for the page to draw and to edit. A link is of the circuit or the entanglement study.
+//! The page calls these on its own thread, in the studies bundle.
 
 use super::to_json;
 use crate::{

@@ -7,19 +7,16 @@ use crate::{
 };
 use wasm_bindgen::prelude::*;
 
-/// In the core, since the controls need it at once.
 #[wasm_bindgen(js_name = entanglementPanels)]
 pub fn entanglement_panels(settings: &str) -> Result<String> {
     Ok(to_json(&study::read::<Entanglement>(settings)?.0.panels()?))
 }
 
-#[cfg(feature = "studies")]
 #[wasm_bindgen(js_name = entanglementPicture)]
 pub fn entanglement_picture(settings: &str) -> Result<String> {
     Ok(to_json(&study::read::<Entanglement>(settings)?.0.picture()?))
 }
 
-#[cfg(feature = "studies")]
 #[wasm_bindgen(js_name = stabilizerArcs)]
 pub fn stabilizer_arcs(settings: &str, step: usize) -> Result<String> {
     Ok(to_json(&study::read::<Entanglement>(settings)?.0.arcs(step)?))

@@ -8,9 +8,9 @@ mod training;
 // The page asks the bundles with networks only to plan, run and report, so they leave the rest out.
 #[cfg(not(feature = "neural"))]
 mod bundles;
-#[cfg(not(feature = "neural"))]
+#[cfg(all(feature = "studies", not(feature = "neural")))]
 mod editor;
-#[cfg(not(feature = "neural"))]
+#[cfg(all(feature = "studies", not(feature = "neural")))]
 mod entanglement;
 #[cfg(not(feature = "neural"))]
 mod files;

@@ -80,11 +80,11 @@ export function circuitCard(options) {
     const failure = h("div");
     // Each file is made when it is asked for, since together they may not fit in memory.
     const save = (/** @type {string} */ name) =>
-      callEngine("studyFile", [report.link, name]).then(
+      callEngine("studyFile", [report.link, name], { bundle: "studies" }).then(
         ({ bytes }) => download(name, bytes),
         (error) => failure.replaceChildren(notice(error.message, "error")),
       );
-    const buttons = await callEngine("studyFileNames", [report.link]).then(
+    const buttons = await callEngine("studyFileNames", [report.link], { bundle: "studies" }).then(
       (/** @type {string[]} */ names) =>
         names
           .filter((name) => name.startsWith(`circuit${choice.value}_`))

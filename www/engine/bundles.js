@@ -99,10 +99,23 @@ export async function trainerFor({ data }, device) {
   return data.length > 0 ? "neural-files" : "neural";
 }
 
+/** The studies bundle on this thread. @type {any} */
+let localStudies;
+/** @type {Promise<void> | undefined} */
+let studiesStarted;
+
+/** Lets `callLocal` reach the studies bundle too, which reads, lists and edits single circuits. */
+export async function useStudiesHere() {
+  const module = await compiled("studies");
+  const engine = await import(new URL("../pkg/studies/entlab.js", import.meta.url).href);
+  await (studiesStarted ??= engine.default({ module_or_path: module }));
+  localStudies = engine;
+}
+
 /** Calls the core on this thread, once it has arrived. @param {string} name @param {unknown[]} args @returns {any} */
 export function callLocal(name, ...args) {
   try {
-    return JSON.parse(local[name](...args));
+    return JSON.parse((localStudies ?? local)[name](...args));
   } catch (/** @type {any} */ error) {
     throw error?.kind ? new LabError(error) : error;
   }

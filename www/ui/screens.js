@@ -1,5 +1,6 @@
 // The screens, each loaded when it is first shown, and the menu that leads to them.
 
+import { useStudiesHere } from "../engine/bundles.js";
 import { h } from "./dom.js";
 import { studies } from "./studies.js";
 
@@ -10,11 +11,20 @@ import { studies } from "./studies.js";
  * @property {() => Promise<{ mount(root: HTMLElement, route: import("./route.js").Route): unknown }>} load
  */
 
+/** Those on which a circuit is edited, which must answer at once. */
+const EDITING = ["circuit", "entanglement", "exercises"];
+
+/** @param {string} name */
+async function load(name) {
+  const [module] = await Promise.all([
+    import(`../screens/${name}.js`),
+    EDITING.includes(name) && useStudiesHere(),
+  ]);
+  return module;
+}
+
 /** @param {string} name @param {string} title @param {string[]} studies @returns {[string, Screen]} */
-const screen = (name, title, studies) => [
-  name,
-  { title, studies, load: () => import(`../screens/${name}.js`) },
-];
+const screen = (name, title, studies) => [name, { title, studies, load: () => load(name) }];
 
 export const SCREENS = Object.fromEntries([
   screen("circuit", "Circuit", ["circuit"]),

@@ -109,7 +109,7 @@ pub fn write(circuit: usize, source: &Circuit, effect: &Effect, findings: &Findi
         let first_gate = brickwork.first_gate(t as isize);
         report.push(StepRow { circuit, t, first_gate, cone_from, cone_to, box_from, box_to });
     }
-    let is_written = source.brickwork().is_none();
+    let is_written = super::as_brickwork(source).is_none();
     let mut paulis = if is_written { observables(source) } else { Vec::new() }.into_iter();
     for (measurement, place) in source.places().into_iter().enumerate() {
         let key = key.is_some_and(|key| key.measurements.binary_search(&measurement).is_ok());
