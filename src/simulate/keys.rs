@@ -44,6 +44,7 @@ pub fn purification_and_key(circuit: &Circuit) -> Option<(Purification, Option<K
         }
     });
     let axis = tableau.pure_axis(reference)?;
+    drop(tableau);
     // Later steps matter only if they reveal a reset's outcome.
     let key_by = |step: usize| find_key(circuit, step, axis, undetermined[step], &is_read);
     Some((Purification { time, axis }, key_by(time.max(last_touched)).or_else(|| key_by(circuit.steps()))))
