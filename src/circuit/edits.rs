@@ -144,9 +144,11 @@ impl Editor<'_> {
         *latest
     }
 
-    fn take(&mut self, old: Instruction) {
+    /// `held` is the instruction as the circuit holds it, if it does. A copy of that shares its channel.
+    fn take(&mut self, old: Instruction, held: Option<&Operation>) {
         let (step, slot) = (self.step, self.slot(old));
-        let mut entry = Entry { operation: old.into(), step, slot, change: None };
+        let mut entry =
+            Entry { operation: held.map_or_else(|| old.into(), Operation::clone), step, slot, change: None };
         let index = slot.and_then(|slot| self.edits.binary_search_by_key(&slot, |edit| edit.slot).ok());
         if let Some((index, new)) = index.and_then(|index| Some((index, self.edits[index].replacement(old)?)))
         {
@@ -236,12 +238,13 @@ impl Edits {
             slot: None,
             change: None,
         };
-        circuit.for_each(|instruction| match instruction {
+        let mut held = circuit.operations().iter();
+        circuit.for_each(|instruction| match (instruction, held.next()) {
             _ if preparation > 0 => {
                 preparation -= 1;
                 visit(unedited(instruction, 0));
             }
-            Instruction::EndStep => {
+            (Instruction::EndStep, _) => {
                 editor.add_measurements();
                 for entry in editor.entries.drain(..) {
                     changes.extend(entry.slot.zip(entry.change));
@@ -250,7 +253,7 @@ impl Edits {
                 visit(unedited(instruction, editor.step));
                 editor.step += 1;
             }
-            _ => editor.take(instruction),
+            (_, held) => editor.take(instruction, held),
         });
         let unused = self.0.iter().zip(editor.is_used).filter(|(_, is_used)| !is_used).map(|(edit, _)| *edit);
         Effect { changes, unused: unused.collect() }
