@@ -284,7 +284,8 @@ test("a decoder is trained on the circuit on show, and an edit does not wait for
 
   await page.getByLabel("The decoder to train").selectOption("mlp");
   await button(page, "Train a decoder").click();
-  expect((await address(page)).decoder).toBe("mlp");
+  await expect(page.locator(".experiment")).toHaveAttribute("data-link", /decoder=mlp/);
+  await settled(page);
   await expect(score).toContainText(/Z: 1\b/);
   await clickAt(page, { t: 1, qubit: 3 });
   await expect(words(page)).toContainText("Still mixed");

@@ -260,7 +260,9 @@ export class Experiment {
 
   /** @param {Summary} [summary] */
   #showPlan(summary) {
-    if (summary) this.#options.onPlan?.((this.summary = summary));
+    if (!summary) return;
+    this.summary = summary;
+    this.#options.onPlan?.(summary);
   }
 
   /** @param {Work} work In a new phase. @returns {string} What the run bar says of a refusal. */
