@@ -94,9 +94,6 @@ fn odd_settings(rng: &mut Generator) -> String {
             "&decoder={}",
             pick(if cfg!(feature = "neural") { "none parity mlp cnn" } else { "none parity" })
         );
-        if study != "circuit" && pick("learner learner model") == "model" {
-            link = link[..link.rfind("&decoder=").unwrap()].to_owned() + "&decoder=model";
-        }
         link += &pick("& & &readout=0.02 &depolarize=0.3");
     }
     link + &format!(
@@ -110,7 +107,11 @@ fn odd_settings(rng: &mut Generator) -> String {
 #[test]
 fn no_accepted_run_passes_the_limit() {
     let (mut rng, mut taken) = (Seed(1).generator(), Vec::new());
-    for link in std::iter::repeat_with(|| odd_settings(&mut rng)).take(2_000) {
+    let links = Vec::from_iter(std::iter::repeat_with(|| odd_settings(&mut rng)).take(2_000));
+    let with_model = links.iter().filter(|link| link.contains("decoder=none"));
+    for link in
+        links.iter().cloned().chain(with_model.map(|link| link.replace("decoder=none", "decoder=model")))
+    {
         let Ok(experiment) = Experiment::new(&link, &[], LIMIT) else { continue };
         // Light runs prove little, and slow ones would hold up the tests.
         if experiment.bytes(1) > 14e6 && experiment.cost.seconds < 0.2 {

@@ -5,7 +5,7 @@ use crate::{
     circuit::{Brickwork, Noise, Source},
     error::Result,
     learn::Score,
-    pace::Pace,
+    pace::{Pace, Pending},
     report::{Mean, bins},
     simulate::{Purifier, reference_entropy},
     study::{
@@ -154,9 +154,12 @@ impl Job for Entropies {
                 pace.breathe().await?;
             }
         }
-        if HAS_STUDIES {
-            self.add_known(circuits, sums, pace).await?;
-        }
+        // Behind a box, since the code of an await stays in the first download even on a branch that is never taken.
+        let known: Pending<_> = match HAS_STUDIES {
+            true => Box::pin(self.add_known(circuits, sums, pace)),
+            false => Box::pin(std::future::ready(Ok(()))),
+        };
+        known.await?;
         let Some(decoding) = &self.decoding else { return Ok(()) };
         let mut add = |_, evaluation| sums.add_evaluation(&evaluation, template);
         decoding.for_each(circuits, &Vec::from_iter(1..=template.depth), self.shots, pace, &mut add).await
