@@ -79,7 +79,9 @@ fn accuracy(rows: &[KeysRow]) -> Figure {
 /// None if the report is not of a design.
 pub fn figures(report: &Report) -> Result<Vec<Figure>> {
     let rows = report.rows::<KeysRow>()?;
-    let Some(tables) = Tables::read(report, "")?.filter(|_| !rows.is_empty()) else { return Ok(Vec::new()) };
+    // The table `scaling` of other shots has other columns.
+    let tables = if rows.is_empty() { None } else { Tables::read(report, "")? };
+    let Some(tables) = tables else { return Ok(Vec::new()) };
     let mut verdict = String::new();
     if report.complete {
         verdict = format!(" {}", summary(&tables.fit));
