@@ -100,6 +100,10 @@ impl<S: Study> AnyPlan for Plan<S> {
     }
 
     fn files(&self) -> Box<dyn Iterator<Item = PlannedFile> + '_> {
+        // The page asks only `studies` and `files` for these, so its other bundles do without the writers.
+        if const { cfg!(all(target_arch = "wasm32", any(not(feature = "studies"), feature = "neural"))) } {
+            return Box::new(std::iter::empty());
+        }
         Box::new(self.work.files())
     }
 

@@ -2,16 +2,19 @@
 
 use super::{from_json, to_json};
 use crate::{
-    error::{Error, Result},
-    formats::{self, File, table},
-    limits::Memory,
+    error::Result,
+    formats::{self, table},
     report::Row,
-    study::Experiment,
 };
-use js_sys::Uint8Array;
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
+#[cfg(feature = "studies")]
+use {
+    crate::{error::Error, formats::File, limits::Memory, study::Experiment},
+    js_sys::Uint8Array,
+    serde::Serialize,
+};
 
+#[cfg(feature = "studies")]
 fn to_js(File { name, bytes }: File) -> JsValue {
     #[derive(Serialize)]
     struct Download {
@@ -28,12 +31,14 @@ pub fn table_csv(rows: &str) -> Result<String> {
 }
 
 /// The names of the study's own files, such as a circuit for Stim.
+#[cfg(feature = "studies")]
 #[wasm_bindgen(js_name = studyFileNames)]
 pub fn study_file_names(settings: &str) -> Result<Vec<String>> {
     Ok(Experiment::new(settings, &[], Memory::DEFAULT)?.files().map(|file| file.name).collect())
 }
 
 /// One of them. Together they may not fit in memory.
+#[cfg(feature = "studies")]
 #[wasm_bindgen(js_name = studyFile)]
 pub fn study_file(settings: &str, name: &str) -> Result<JsValue> {
     let experiment = Experiment::new(settings, &[], Memory::DEFAULT)?;
