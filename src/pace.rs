@@ -57,7 +57,7 @@ impl<'a> Pace<'a> {
     }
 
     /// Call this every few milliseconds of work; it costs a clock reading unless a pause is due.
-    pub async fn breathe(&self) -> Result<()> {
+    pub async fn pause_if_due(&self) -> Result<()> {
         let Some(host) = self.host.filter(|_| self.last_pause.get().elapsed() >= STEP) else {
             return Ok(());
         };

@@ -58,13 +58,13 @@ impl Task {
             let (steps, mut paths) = (self.circuit.depth, Vec::new());
             for records in records() {
                 paths.push(replay(&Circuit::from(self.circuit), records).paths);
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
             for depth in 1..=steps {
                 let vectors =
                     |paths: &Vec<[f32; 3]>| paths.iter().skip(depth - 1).step_by(steps).copied().collect();
                 stages.push(self.stage(depth, paths.iter().map(vectors).collect(), Default::default()));
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
         } else if let Some(labelled) = Labelled::with_reference(self.circuit) {
             let (model, axis) = (ErrorModel::of(&labelled), labelled.axis as usize);
@@ -78,7 +78,7 @@ impl Task {
                 let mut keys: [Option<Key>; 3] = Default::default();
                 keys[axis] = Some(posterior.key.clone());
                 stages.push(self.stage(depth, records().map(vectors).collect(), keys));
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
         }
         Ok(stages)

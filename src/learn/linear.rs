@@ -134,7 +134,7 @@ impl<'a> Model<'a> {
         for penalty in PENALTIES {
             for _ in 0..STEPS_PER_PENALTY {
                 fit.step(penalty);
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
             let loss = fit.model.loss(validation);
             fits.push((loss, fit.model.clone()));

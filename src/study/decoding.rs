@@ -186,7 +186,7 @@ impl Decoding {
             trials.into_iter().map(|trial| (trial.task, (trial.held_out, trial.entropies))).unzip();
         let decoded = self.decoder.decode(&tasks, self.device, pace).await?;
         decoded.notes.into_iter().for_each(|note| pace.note(note));
-        pace.breathe().await?;
+        pace.pause_if_due().await?;
         let evaluation = |(stages, (held_out, entropies))| Evaluation { stages, held_out, entropies };
         Ok(decoded.stages.into_iter().zip(kept).map(evaluation).collect())
     }
@@ -215,7 +215,7 @@ impl Decoding {
                 let evaluations = self.train(std::mem::take(&mut trials), pace).await?;
                 indices.drain(..).zip(evaluations).for_each(|(index, evaluation)| visit(index, evaluation));
             } else {
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
         }
         Ok(())

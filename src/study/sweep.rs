@@ -98,7 +98,7 @@ impl<J: Job> Work for Sweep<J> {
             let members =
                 (first..end.min(first + self.batch)).map(|member| self.templates[index].member(member));
             self.job.run(&Vec::from_iter(members), &mut tally, pace).await?;
-            pace.breathe().await?;
+            pace.pause_if_due().await?;
         }
         Ok(Indexed::one(index, tally))
     }

@@ -53,7 +53,7 @@ pub async fn train(design: Design, schedule: Schedule, seed: Seed, trainer: Trai
     let mut networks = Vec::new();
     for start in 0..schedule.starts {
         networks.push(Network::start(design, &mut seed.named("start").child(start as u64).generator()));
-        trainer.pace.breathe().await?;
+        trainer.pace.pause_if_due().await?;
     }
     if networks.len() > 1 {
         let trial = Schedule { steps: schedule.trial_steps, rivals: 1, ..schedule };

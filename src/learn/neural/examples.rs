@@ -60,7 +60,7 @@ impl<'a> Distinct<'a> {
                     *place = *name;
                 }
             }
-            pace.breathe().await?;
+            pace.pause_if_due().await?;
         }
         // Classes are numbered in order of first appearance.
         let mut records = Vec::with_capacity(classes);

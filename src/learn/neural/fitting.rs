@@ -151,7 +151,7 @@ impl<'a> Fitting<'a> {
                 sheet.upload_input(self.processor),
                 &mut Dropout::default(),
             ));
-            trainer.pace.breathe().await?;
+            trainer.pace.pause_if_due().await?;
         }
         let (values, outputs) = (read(Tensor::cat(parts, 2)).await?, self.network.outputs());
         let vectors = |(values, records): (&[f32], &&[Record])| {

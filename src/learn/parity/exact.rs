@@ -68,7 +68,7 @@ pub async fn decode(task: &Task, columns: &[Column], pace: &Pace<'_>) -> Result<
             elimination.add_queued(added % QUEUE, column.measurement);
         }
         if added % 128 == 127 {
-            pace.breathe().await?;
+            pace.pause_if_due().await?;
         }
     }
     Ok(stages)

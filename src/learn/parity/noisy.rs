@@ -161,7 +161,7 @@ impl Search {
                 self.trials::<8, 6>(unknowns, trials as usize, rng);
             }
             done += trials;
-            pace.breathe().await?;
+            pace.pause_if_due().await?;
         }
         self.budget = (self.budget - done * per_trial).max(0.0);
         Ok(())

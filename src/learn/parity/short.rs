@@ -75,7 +75,7 @@ pub async fn search(
                 break;
             }
             if round % 64 == 0 {
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
         }
     }

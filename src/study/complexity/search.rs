@@ -86,7 +86,7 @@ pub async fn find(candidates: &Brickwork, budget: u64, pace: &Pace<'_>) -> Resul
         if purifier.purification(&circuit).is_some_and(|found| found.time == circuit.depth) {
             return Ok(Some(circuit));
         }
-        pace.breathe().await?;
+        pace.pause_if_due().await?;
     }
     Ok(None)
 }

@@ -112,7 +112,7 @@ impl Job for LateEntropies {
                 // For the same cost, a new circuit tells more than another trajectory of this one.
                 let entropies = reference_entropy(circuit, 1, &mut circuit.seed.named("shots").generator());
                 sums.haar.merge(Mean::of(entropies[circuit.depth - 1]));
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
         }
         let Some(decoding) = &self.decoding else { return Ok(()) };

@@ -113,7 +113,7 @@ impl Design {
         for (count, template) in keys.iter_mut().zip(&self.templates) {
             for member in 0..self.circuits {
                 *count += u64::from(purifier.purification(&template.member(member)).is_some());
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
         }
         Ok(keys)

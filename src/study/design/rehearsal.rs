@@ -80,7 +80,7 @@ impl Job for Rehearsal {
             let shots = labelled.sample(count, &mut labelled.circuit.seed.named("shots").generator());
             sums.keys += 1;
             sums.add(Confirmation::of(&posterior, &shots), posterior.accuracy);
-            pace.breathe().await?;
+            pace.pause_if_due().await?;
         }
         Ok(())
     }

@@ -219,7 +219,7 @@ impl Work for Returned {
                 planned_accuracy: posterior.accuracy,
                 checks: model.checks(&shots),
             });
-            pace.breathe().await?;
+            pace.pause_if_due().await?;
         }
         Ok((None, findings))
     }

@@ -88,7 +88,7 @@ impl Regions {
             while step >= paused + stride {
                 paused += stride;
                 state.run_to(paused);
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
             if step > paused {
                 state.run_to(step);
@@ -101,7 +101,7 @@ impl Regions {
             let entropies = state.entropies(&Vec::from_iter(0..width), &Vec::from_iter(0..=width));
             sums.profile.merge(entropies.into_iter().map(Mean::of).collect());
         }
-        pace.breathe().await
+        pace.pause_if_due().await
     }
 
     /// A circuit, and for Haar gates the outcomes that its entropies are of.

@@ -151,7 +151,7 @@ impl Job for Entropies {
             for circuit in circuits.iter().map(|&circuit| Brickwork { noise: Noise::default(), ..circuit }) {
                 let mut rng = circuit.seed.named("trajectories").generator();
                 sums.add_entropies(&reference_entropy(&circuit, TRAJECTORIES, &mut rng));
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
         }
         // Behind a box, since the code of an await stays in the first download even on a branch that is never taken.

@@ -34,7 +34,7 @@ pub async fn add(circuit: &Brickwork, sums: &mut Sums, pace: &Pace<'_>) -> Resul
             let [least, most] = posterior.entropy;
             let entropy = (Mean::of((least + most) / 2.0), Mean::of((most - least) / 2.0));
             (start, values) = (depth, (entropy, Mean::of(posterior.accuracy)));
-            pace.breathe().await?;
+            pace.pause_if_due().await?;
         }
     }
     add_over(sums, start..circuit.depth + 1, values);

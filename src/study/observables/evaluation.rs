@@ -49,7 +49,7 @@ impl Observables {
                     Family::G1 | Family::G2 => {}
                 }
             }
-            trainer.pace.breathe().await?;
+            trainer.pace.pause_if_due().await?;
         }
         let (observables, accuracy) = (network.observables(), share(states - wrong, states));
         found.push(ScoreRow {

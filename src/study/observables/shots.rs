@@ -95,7 +95,7 @@ impl Observables {
                     own.add(example, logit > 0.0);
                     simple.add(example, rule(design.family, example, shots, &mut rule_outcomes) > threshold);
                 }
-                trainer.pace.breathe().await?;
+                trainer.pace.pause_if_due().await?;
             }
             rows.push(ShotsRow {
                 design,

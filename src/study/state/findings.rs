@@ -28,7 +28,7 @@ impl Measurement {
             (counts.fit(self.allowance), Vec::new(), self.seed.generator());
         for _ in 0..RESAMPLES {
             resampled.push(fit.resample(&mut generator));
-            pace.breathe().await?;
+            pace.pause_if_due().await?;
         }
         let assessment = fit.assess(&resampled);
         let mut found = describe(&assessment, Some(test(&fit, assessment.verdict, &resampled)));

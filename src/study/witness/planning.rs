@@ -127,7 +127,7 @@ impl Planning {
                 chi2s.push(
                     Tomography::simulate(&self.state, settings, pairs, &mut generator).fit(allowance).chi2(),
                 );
-                pace.breathe().await?;
+                pace.pause_if_due().await?;
             }
             curve.push(Power::new(pairs, &chi2s));
             pairs *= SQRT_2;

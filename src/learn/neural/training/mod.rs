@@ -137,7 +137,7 @@ impl Trainer<'_> {
                 adam.step(rate, &mut |weights| objective.loss(weights, &standings.members));
                 step += 1;
                 progress.publish_if_due(step, &standings);
-                self.pace.breathe().await?;
+                self.pace.pause_if_due().await?;
             }
         }
     }
@@ -151,7 +151,7 @@ impl Trainer<'_> {
     ) -> Result<Vec<Review>> {
         let mut sums = objective.validate(weights, members, 0);
         for part in 1..objective.validation_parts() {
-            self.pace.breathe().await?;
+            self.pace.pause_if_due().await?;
             sums = sums + objective.validate(weights, members, part);
         }
         let sums = read(sums).await?;
