@@ -8,7 +8,13 @@ import { commandLine, timeRun } from "./lab.js";
 
 /** For each study: settings at classroom size, the same with ten times the circuits, and some unlike any preset. */
 const CASES = {
-  circuit: ["", "circuits=10", "L=200&T=150&p=0.07&start=scrambled&decoder=parity"],
+  circuit: [
+    "",
+    "circuits=10",
+    "L=200&T=150&p=0.07&start=scrambled&decoder=parity",
+    "L=32&T=64&edits=t3_q5.Z",
+    "L=32&T=640&edits=t3_q5.Z",
+  ],
   entropy: [
     "",
     "circuits=10000",
@@ -17,11 +23,21 @@ const CASES = {
     "gates=haar&L=12&T=14&p=0.23&decoder=none&circuits=150",
     "gates=haar&L=6&T=5&p=0.2&circuits=8&shots=1500&device=cpu",
     "L=10&T=2&p=0.4&circuits=6&decoder=cnn&shots=300&device=cpu",
+    "gates=haar&L=8&T=8&p=0.3&decoder=model&circuits=10",
+    "gates=haar&L=8&T=8&p=0.3&decoder=model&circuits=100",
   ],
+  entanglement: ["L=32,64&p=0.16&circuits=500", "L=32,64&p=0.16&circuits=5000"],
+  witness: [""],
   complexity: ["", "circuits=200", "L=46&p=0.21&tp=3,7,9&window=full&circuits=60"],
   learnability: ["", "circuits=3000", "L=22&T=17&p=0.24&start=scrambled&circuits=900"],
   transfer: ["", "circuits=2000", "L=70&T=7&p=0.35&LB=6,10,18&circuits=1300"],
-  critical: ["", "circuits=6000", "protocol=rate&L=16,48,80&reading=2&circuits=1500"],
+  critical: [
+    "",
+    "circuits=6000",
+    "protocol=rate&L=16,48,80&reading=2&circuits=1500",
+    "decoder=model&readout=0.005&depolarize=0.002&circuits=60",
+    "decoder=model&readout=0.005&depolarize=0.002&circuits=600",
+  ],
   observables: ["device=cpu", "family=general&kernels=2&paths=7&device=cpu"],
 };
 
